@@ -21,7 +21,7 @@ def read_table(path):
 
 
 def run_coterie(*arguments, status=0, env=None, **options):
-    """Runs the program and checks its exit status."""
+    """Runs the program and checks its exit status, which a tuple leaves open."""
     done = subprocess.run(
         [BUILD / "coterie", *map(str, arguments)],
         capture_output=True,
@@ -31,7 +31,7 @@ def run_coterie(*arguments, status=0, env=None, **options):
         check=False,
         **options,
     )
-    assert done.returncode == status, done.stderr
+    assert done.returncode in (status if isinstance(status, tuple) else (status,)), done.stderr
     return done
 
 

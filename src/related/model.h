@@ -5,7 +5,7 @@
 #include "related/kernels.h"
 #include "store/store.h"
 
-#define COT_RELATED_FORMAT ((cot_store_format){"coterie-related", 1})
+#define COT_RELATED_FORMAT ((cot_store_format){"coterie-related", 1, .read_in_slices = true})
 
 typedef struct {
     const cot_index *index;

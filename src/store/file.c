@@ -37,13 +37,14 @@ hid_t cot_store_dataset(cot_store *store, const char *name)
     return place->id;
 }
 
-static cot_store *new_store(void)
+static cot_store *new_store(cot_store_format format)
 {
     H5dont_atexit(); /* its clean-up crashes on a file whose closing met a full disk */
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
     cot_store *store = cot_alloc(1, sizeof *store);
     if (store) {
         store->file = H5I_INVALID_HID;
+        store->format = format;
         store->text_type = H5Tcopy(H5T_C_S1);
         H5Tset_size(store->text_type, H5T_VARIABLE);
         H5Tset_cset(store->text_type, H5T_CSET_UTF8);
@@ -88,11 +89,13 @@ static cot_status hand_over(cot_store *store, cot_status status, cot_store **ope
 cot_status cot_store_create(const char *path, cot_store_format format, cot_store **opened,
                             cot_error *err)
 {
-    cot_store *store = new_store();
+    cot_store *store = new_store(format);
     cot_status status = store ? cot_output_open(&store->output, path, err) : cot_fail_memory(err);
     if (status == COT_OK) {
         const hid_t access = access_without_locks(), creation = H5Pcreate(H5P_FILE_CREATE);
-        H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18); /* checksummed metadata */
+        /* From 1.8 on, metadata has checksums; from 1.10 on, so have the lists of chunks. */
+        const H5F_libver_t layout = format.read_in_slices ? H5F_LIBVER_V110 : H5F_LIBVER_V18;
+        H5Pset_libver_bounds(access, layout, layout);
         H5Pset_obj_track_times(creation, false);
         store->file = H5Fcreate(store->output.aside.text, H5F_ACC_TRUNC, creation, access);
         if (!write_attribute(store->file, "format", store->text_type, &format.name) ||
@@ -104,8 +107,9 @@ cot_status cot_store_create(const char *path, cot_store_format format, cot_store
     return hand_over(store, status, opened, err);
 }
 
-static cot_status check_format(const cot_store *store, cot_store_format format, cot_error *err)
+static cot_status check_format(const cot_store *store, cot_error *err)
 {
+    const cot_store_format format = store->format;
     const char *path = store->output.path.text;
     char *name = NULL;
     uint32_t version = 0;
@@ -128,16 +132,16 @@ static cot_status check_format(const cot_store *store, cot_store_format format, 
 cot_status cot_store_open(const char *path, cot_store_format format, cot_store **opened,
                           cot_error *err)
 {
-    cot_store *store = new_store();
-    cot_status status = !store ? cot_fail_memory(err)
-                        : !cot_path_exists(path)
-                            ? cot_fail_system(err, "open", path)
-                            : cot_path_format(&store->output.path, err, "%s", path);
+    cot_store *store = new_store(format);
+    cot_status status =
+        store ? cot_path_format(&store->output.path, err, "%s", path) : cot_fail_memory(err);
+    if (status == COT_OK)
+        status = cot_store_check_seal(store, err);
     if (status == COT_OK) {
         const hid_t access = access_without_locks();
         store->file = H5Fopen(path, H5F_ACC_RDONLY, access);
         cot_store_release(access);
-        status = check_format(store, format, err);
+        status = check_format(store, err);
     }
     return hand_over(store, status, opened, err);
 }
@@ -155,6 +159,8 @@ cot_status cot_store_close(cot_store *store, cot_status status, cot_error *err)
     cot_store_release(store->text_type);
     if (store->file >= 0 && H5Fclose(store->file) < 0 && status == COT_OK)
         status = cot_fail_system(err, "write", store->output.path.text);
+    if (status == COT_OK && store->output.stream)
+        status = cot_store_seal(store, err);
     status = cot_output_close(&store->output, status, err);
     free(store);
     return status;

@@ -16,6 +16,7 @@ typedef struct {
 
 struct cot_store {
     hid_t file;
+    cot_store_format format;
     hid_t text_type;   /* UTF-8 of any length */
     cot_output output; /* holds the path; its stream is open only while writing */
     cot_error failure;
@@ -26,6 +27,11 @@ struct cot_store {
 hid_t cot_store_native_type(cot_store_type type);
 /* Borrowed until the next call; negative if there is no such dataset. */
 hid_t cot_store_dataset(cot_store *store, const char *name);
+
+/* Adds a checksum to the file that HDF5 has just closed. */
+COT_MUST_USE cot_status cot_store_seal(cot_store *store, cot_error *err);
+/* Passes a file that has none. */
+COT_MUST_USE cot_status cot_store_check_seal(const cot_store *store, cot_error *err);
 
 /* Ignores the negative identifier that a failed call leaves. */
 static inline void cot_store_release(hid_t id)

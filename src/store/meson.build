@@ -2,5 +2,6 @@ library_sources += files(
   'file.c',
   'read.c',
   'records.c',
+  'seal.c',
   'write.c',
 )

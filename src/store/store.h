@@ -24,12 +24,14 @@ typedef enum {
 typedef struct {
     const char *name;
     uint32_t version;
+    /* Too large to check whole on opening. Its strings must be few, and written first. */
+    bool read_in_slices;
 } cot_store_format;
 
 /* The file is written aside and takes its name only when closed without a failure. */
 COT_MUST_USE cot_status cot_store_create(const char *path, cot_store_format format,
                                          cot_store **store, cot_error *err);
-/* Refuses another format, and a later version of this one. */
+/* Refuses a damaged file, another format, and a later version of this one. */
 COT_MUST_USE cot_status cot_store_open(const char *path, cot_store_format format, cot_store **store,
                                        cot_error *err);
 /* Returns `status` if that is a failure, or else the file's first failure. Accepts NULL. */

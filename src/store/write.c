@@ -27,6 +27,8 @@ static hid_t create_dataset(cot_store *store, const char *name, hid_t type, int 
     const hid_t space = rank > 0 ? H5Screate_simple(rank, at_first, shape) : H5Screate(H5S_SCALAR);
     const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
     H5Pset_obj_track_times(creation, false);
+    if (rank == 0)
+        H5Pset_layout(creation, H5D_COMPACT); /* within the header, under its checksum */
     if (rank > 0 && shape[0] > 0 && type != store->text_type) {
         const hsize_t most = CHUNK_BYTES / H5Tget_size(type), width = COT_MIN(shape[1], most);
         H5Pset_chunk(creation, rank, (hsize_t[]){COT_MIN(shape[0], most / width), width});

@@ -5,6 +5,8 @@ result of `communities` and one of `cocluster`, and tables of what that release 
 Never regenerate one: when a format's version rises, add another.
 """
 
+import random
+import shutil
 import tarfile
 
 import pytest
@@ -55,3 +57,42 @@ def test_the_cocluster_result_can_be_descended_into(coterie, stored):
     coterie("cocluster", "--index", stored / "index", *within, "-k", 2, "-o", stored / "inner")
     outer = {r["id"] for r in read_table(stored / "cocluster/items.tsv") if r["cluster"] == "C1"}
     assert {r["id"] for r in read_table(stored / "inner/items.tsv") if r["cluster"]} == outer
+
+
+@pytest.mark.parametrize("kind", ["communities", "shard", "cocluster", "related"])
+def test_one_flipped_bit_is_refused_or_harmless(coterie, demo, tmp_path, kind):
+    """Half of the bits are among the strings, which HDF5 itself leaves unchecked."""
+    index = shutil.copytree(demo / "index", tmp_path / "index")
+    made, out = tmp_path / "made", tmp_path / "out"
+    communities = ["communities", "--index", index, "--runs", 2, "-o", made]
+    cocluster = ["cocluster", "--index", index, "--topic", "colorectal", "-k", 2, "-o"]
+    make, read, name = {
+        "communities": (communities, ["diff", made, made], "made/result.h5"),
+        "shard": ([*communities, "--shard", "0/1"], ["reduce", "-o", out, made], "made/*.h5"),
+        "cocluster": (
+            [*cocluster, made],
+            [*cocluster, out, "--within", made, "--cluster", "C1"],
+            "made/result.h5",
+        ),
+        "related": (
+            ["related", "--index", index, "--build"],
+            ["related", "--index", index, "MLH1"],
+            "index/related/related.h5",
+        ),
+    }[kind]
+    coterie(*make)
+    (file,) = tmp_path.glob(name)
+    sound, expected = file.read_bytes(), coterie(*read).stdout
+    chance = random.Random(1)
+    for _ in range(6):
+        in_strings = sound.index(b"GCOL") + chance.randrange(100)
+        for place in (in_strings, chance.randrange(len(sound) - 8)):
+            damaged = bytearray(sound)
+            damaged[place] ^= 1 << chance.randrange(8)
+            file.write_bytes(damaged)
+            may_go_unread = kind == "related" and place != in_strings
+            done = coterie(*read, status=(0, 1) if may_go_unread else 1)
+            if done.returncode == 0:
+                assert done.stdout == expected
+            else:
+                assert str(file) in done.stderr and "damaged" in done.stderr
