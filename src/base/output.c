@@ -63,17 +63,37 @@ cot_status cot_staging_output(const cot_staging *staging, const char *name, cot_
     return cot_output_open(output, path.text, err);
 }
 
+/* Where a staged file goes, and a second name for the file that it replaces. */
+static cot_status find_places(const cot_staging *staging, const char *file, cot_path *path,
+                              cot_path *earlier, cot_error *err)
+{
+    if (cot_path_format(earlier, err, "%s.earlier", file) != COT_OK)
+        return err->status;
+    return cot_path_format(path, err, "%s/%s", staging->folder.text, cot_path_name(file));
+}
+
+/* If one file cannot take its place, those before it are taken back. */
 static cot_status publish(const cot_staging *staging, cot_error *err)
 {
     cot_names files = {0};
+    cot_path path, earlier;
+    uint32_t done = 0;
     cot_status status = cot_list_files(staging->aside.text, &files, err);
-    for (uint32_t i = 0; i < files.count && status == COT_OK; i++) {
-        const char *file = cot_names_at(&files, i);
-        cot_path path;
-        status = cot_path_format(&path, err, "%s/%s", staging->folder.text, cot_path_name(file));
-        if (status == COT_OK && rename(file, path.text) != 0)
+    while (status == COT_OK && done < files.count) {
+        const char *file = cot_names_at(&files, done);
+        status = find_places(staging, file, &path, &earlier, err);
+        if (status != COT_OK)
+            break;
+        (void)!link(path.text, earlier.text); /* there may be none */
+        if (rename(file, path.text) == 0)
+            done++;
+        else
             status = cot_fail_system(err, "replace", path.text);
     }
+    for (uint32_t i = 0; status != COT_OK && i < done; i++)
+        if (find_places(staging, cot_names_at(&files, i), &path, &earlier, err) == COT_OK &&
+            rename(earlier.text, path.text) != 0)
+            unlink(path.text);
     cot_names_free(&files);
     return status;
 }
