@@ -20,10 +20,10 @@ def read_table(path):
     return parse_table(Path(path).read_text())
 
 
-def run_coterie(*arguments, status=0, env=None, **options):
+def run_coterie(*arguments, status=0, env=None, program="coterie", **options):
     """Runs the program and checks its exit status, which a tuple leaves open."""
     done = subprocess.run(
-        [BUILD / "coterie", *map(str, arguments)],
+        [BUILD / program, *map(str, arguments)],
         capture_output=True,
         text=True,
         env={**os.environ, **(env or {})},
@@ -46,6 +46,12 @@ def data():
     if not DATA.is_dir():
         pytest.skip("no real data: set COTERIE_DATA")
     return DATA
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--failed-calls", type=int, default=12, help="how many calls of each command to make fail"
+    )
 
 
 def pytest_collection_modifyitems(items):

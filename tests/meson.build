@@ -1,38 +1,40 @@
-if get_option('fuzzers')
-  fuzzers = []
-  foreach name : [
-    'articles',
-    'config',
-    'documents',
-    'expression',
-    'gene_list',
-    'gene_sets',
-    'genes',
-    'graph',
-    'index',
-    'labels',
-    'links',
-    'mesh',
-    'neighbour_table',
-    'pmid_list',
-    'query',
-    'references',
-    'related',
-    'reply',
-    'results',
-    'segment',
-    'tagger',
-  ]
-    fuzzers += executable(
-      'fuzz_' + name,
-      'fuzz/fuzz_@0@.c'.format(name),
-      dependencies: [command_line, internals],
-      link_args: '-fsanitize=fuzzer',
-      build_by_default: false,
-    )
-  endforeach
-  alias_target('fuzzers', fuzzers)
+if not get_option('tests') and not get_option('fuzzers')
+  subdir_done()
 endif
+
+fuzzers = []
+foreach name : [
+  'articles',
+  'config',
+  'documents',
+  'expression',
+  'gene_list',
+  'gene_sets',
+  'genes',
+  'graph',
+  'index',
+  'labels',
+  'links',
+  'mesh',
+  'neighbour_table',
+  'pmid_list',
+  'query',
+  'references',
+  'related',
+  'reply',
+  'results',
+  'segment',
+  'tagger',
+]
+  fuzzers += executable(
+    'fuzz_' + name,
+    ['fuzz/fuzz_@0@.c'.format(name), get_option('fuzzers') ? [] : 'fuzz/replay.c'],
+    dependencies: [command_line, internals],
+    link_args: get_option('fuzzers') ? '-fsanitize=fuzzer' : [],
+    build_by_default: false,
+  )
+endforeach
+alias_target('fuzzers', fuzzers)
 
 if not get_option('tests')
   subdir_done()
@@ -70,4 +72,36 @@ foreach name : [
   )
   test(name, unit_tests[-1], timeout: 300)
 endforeach
-alias_target('unit-tests', unit_tests)
+
+wrapped = []
+foreach name : [
+  'H5Dwrite',
+  'XML_ParserCreate',
+  'calloc',
+  'fopen64',
+  'fsync',
+  'link',
+  'malloc',
+  'mkdtemp',
+  'mmap64',
+  'open_memstream',
+  'opendir',
+  'posix_memalign',
+  'read',
+  'reallocarray',
+  'rename',
+  'scandir64',
+  'strdup',
+  'strndup',
+  'vasprintf',
+]
+  wrapped += '-Wl,--wrap=' + name
+endforeach
+failing = executable(
+  'coterie_failing',
+  ['../src/cli/main.c', 'failing_calls.c'],
+  dependencies: [command_line, internals],
+  link_args: wrapped,
+  build_by_default: false,
+)
+alias_target('unit-tests', unit_tests, failing, fuzzers)

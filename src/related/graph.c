@@ -21,10 +21,12 @@ cot_status cot_related_graph(const cot_related_result *result, cot_graph *graph,
 {
     cot_graph_builder builder = {.weighted = true};
     cot_graph_builder_vertex(&builder, result->gene.symbol);
-    for (const cot_related_link *link = result->links; link < result->links + result->count; link++)
+    for (uint32_t i = 0; i < result->count; i++) {
+        const cot_related_link *link = &result->links[i];
         cot_graph_builder_edge(
             &builder, cot_graph_builder_vertex(&builder, link->source.gene.symbol),
             cot_graph_builder_vertex(&builder, link->target.gene.symbol), link->score);
+    }
     const cot_status status = cot_graph_builder_finish(&builder, graph, err);
     cot_graph_builder_free(&builder);
     for (uint32_t i = result->count; status == COT_OK && i-- > 0;) {
