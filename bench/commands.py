@@ -1,4 +1,4 @@
-"""Times every command on generated inputs of three sizes, to show how each grows."""
+"""Times every command, and the library's calls, on generated inputs of three sizes."""
 
 import argparse
 import tempfile
@@ -8,11 +8,12 @@ from pathlib import Path
 from harness import BUILD, COTERIE, DATA, hardware, measure, print_table
 
 GENES = DATA / "genes/hgnc_complete_set.txt.gz"
+TOPIC = "colorectal OR breast"
 
 
 def commands(folder: Path) -> dict[str, list[object]]:
     articles, index, out = folder / "articles", folder / "index", folder / "communities"
-    topic: list[object] = ["--index", index, "--topic", "colorectal OR breast"]
+    topic: list[object] = ["--index", index, "--topic", TOPIC]
     graph = out / "network.tsv"
     return {
         "--help": ["--help"],
@@ -48,6 +49,18 @@ def time_commands(records: int) -> Iterator[tuple[str, str]]:
         for label, arguments in commands(folder).items():
             cost = measure(COTERIE, *arguments)
             yield label, f"{cost.seconds:.2f} s, {cost.peak_mb:.0f} MB"
+        (folder / "library").mkdir()
+        calls = [
+            BUILD / "bench/library_calls",
+            GENES,
+            folder / "articles",
+            folder / "library",
+            TOPIC,
+        ]
+        measure(*calls, output=folder / "calls.tsv")
+        for line in (folder / "calls.tsv").read_text().splitlines():
+            call, seconds = line.split("\t")
+            yield call, f"{float(seconds):.3f} s"
 
 
 def main() -> None:
@@ -57,7 +70,7 @@ def main() -> None:
     print(f"Every command on {hardware()}")
     costs = [dict(time_commands(records)) for records in sizes]
     print_table(
-        ["Command", *(f"{records:,} articles" for records in sizes)],
+        ["Command or call", *(f"{records:,} articles" for records in sizes)],
         ([f"`{label}`", *(cost[label] for cost in costs)] for label in costs[0]),
     )
 

@@ -9,4 +9,11 @@ foreach name : [
 ]
   executable(name, name + '.c', dependencies: [allocator, internals])
 endforeach
+executable(
+  'library_calls',
+  'library_calls.c',
+  include_directories: public_headers,
+  link_with: libcoterie.get_shared_lib(),
+  dependencies: dependency('openmp'),
+)
 subdir('generate')
