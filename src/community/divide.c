@@ -30,7 +30,7 @@ struct cot_divider {
 cot_divide_options cot_divide_paper(void)
 {
     cot_divide_options options = cot_divide_bulk();
-    options.bulk_size = UINT32_MAX;
+    options.bulk_size = options.patient_size = UINT32_MAX;
     return options;
 }
 
@@ -44,12 +44,14 @@ cot_divide_options cot_divide_bulk(void)
         .bulk_vertices_per_centre = 16,
         .bulk_most_centres = 128,
         .bulk_vertices_per_removal = 25,
+        .patient_size = 2000,
+        .impatient_centres = 512,
     };
 }
 
 cot_divide_options cot_divide_girvan_newman(void)
 {
-    return (cot_divide_options){.final_size = 1, .exact_size = UINT32_MAX, .bulk_size = UINT32_MAX};
+    return (cot_divide_options){.final_size = 1, .exact_size = UINT32_MAX, .bulk_size = UINT32_MAX, .patient_size = UINT32_MAX};
 }
 
 cot_divider *cot_divider_create(const cot_graph *graph, cot_team *team, cot_local_memory *memory)

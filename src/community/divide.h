@@ -16,6 +16,9 @@ typedef struct {
     /* Above bulk_size, a step draws min(N / bulk_vertices_per_centre, bulk_most_centres) centres
      * and removes the best N / bulk_vertices_per_removal edges that share no end. */
     uint32_t bulk_size, bulk_vertices_per_centre, bulk_most_centres, bulk_vertices_per_removal;
+    /* Above patient_size, which is no less than bulk_size, a step draws at most impatient_centres,
+     * and then goes by estimated scores. */
+    uint32_t patient_size, impatient_centres;
 } cot_divide_options;
 
 /* Wilkinson and Huberman's process to the letter: one edge a step. */

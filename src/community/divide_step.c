@@ -97,24 +97,30 @@ static double highest(const double *flows, uint32_t count)
     return most;
 }
 
-/* Leaves zero in blocks where no edge can reach `floor` or, if `best_only`, tie with the best. */
-static cot_status measure_flows(cot_stepper *stepper, const uint32_t *sources, double floor,
-                                bool best_only, double *flows, cot_error *err)
+/* Which blocks to solve, by their bounds. */
+typedef struct {
+    double floor, ceiling;
+    bool best_only; /* also pass over those where no edge can tie with the best */
+} block_filter;
+
+/* Leaves the flows of other blocks as they are. */
+static cot_status measure_flows(cot_stepper *stepper, const uint32_t *sources, block_filter wanted,
+                                double *flows, cot_error *err)
 {
     const cot_blocks *blocks = &stepper->blocks;
     const uint32_t busiest = bound_blocks(stepper, sources ? sources : stepper->targets);
-    memset(flows, 0, stepper->graph.edge_count * sizeof *flows);
     for (uint32_t turn = 0; turn < blocks->count; turn++) {
         const uint32_t number = turn == 0 ? busiest : turn == busiest ? 0 : turn;
-        if (stepper->bounds[number] < floor)
+        if (stepper->bounds[number] < wanted.floor || stepper->bounds[number] >= wanted.ceiling)
             continue;
         const cot_block block = cot_block_at(blocks, number, stepper->targets, sources);
         double *block_flows = flows + blocks->edge_starts[number];
         const cot_status status = cot_solve_block(stepper->team, &block, block_flows, NULL, err);
         if (status != COT_OK)
             return status;
-        if (best_only)
-            floor = fmax(floor, highest(block_flows, block.edge_count) * (1 - 2 * TIE));
+        if (wanted.best_only)
+            wanted.floor =
+                fmax(wanted.floor, highest(block_flows, block.edge_count) * (1 - 2 * TIE));
     }
     return COT_OK;
 }
@@ -140,26 +146,31 @@ static bool any_exceeds(const cot_stepper *stepper, double limit)
     return highest(stepper->flows, stepper->graph.edge_count) > limit;
 }
 
-/* Draws further centres, up to a batch at a time, until an edge passes the threshold or none is
- * left. The sums start afresh, since the first round passed over some blocks. */
+/* Drawing every vertex of a large component would take time in proportion to its size squared. */
+static uint32_t centre_limit(const cot_divide_options *options, uint32_t size)
+{
+    return size > options->patient_size ? COT_MIN(options->impatient_centres, size) : size;
+}
+
+/* Draws further centres, up to a batch at a time, until an edge passes the threshold or no more
+ * may be drawn. */
 static cot_status persist(cot_stepper *stepper, const cot_divide_options *options,
                           cot_random *random, uint32_t *drawn, cot_error *err)
 {
-    const uint32_t vertex_count = stepper->graph.vertex_count;
-    for (uint32_t summed = 0;
-         *drawn < vertex_count && !any_exceeds(stepper, threshold(stepper, options, *drawn));
-         summed = *drawn) {
+    const uint32_t most = centre_limit(options, stepper->graph.vertex_count);
+    while (*drawn < most && !any_exceeds(stepper, threshold(stepper, options, *drawn))) {
         if (cot_stop_requested())
             return COT_INTERRUPTED;
-        const uint32_t wanted = COT_MIN(*drawn + COT_MIN(*drawn, COT_BATCH_SIZE), vertex_count);
+        const uint32_t wanted = COT_MIN(*drawn + COT_MIN(*drawn, COT_BATCH_SIZE), most);
         draw_centres(stepper, random, *drawn, wanted);
-        *drawn = wanted;
-        const cot_status status = measure_flows(stepper, weigh_centres(stepper, summed, wanted), 0,
-                                                false, stepper->added_flows, err);
+        const cot_status status =
+            measure_flows(stepper, weigh_centres(stepper, *drawn, wanted),
+                          (block_filter){0, INFINITY}, stepper->added_flows, err);
         if (status != COT_OK)
             return status;
         for (uint32_t e = 0; e < stepper->graph.edge_count; e++)
-            stepper->flows[e] = (summed > 0 ? stepper->flows[e] : 0) + stepper->added_flows[e];
+            stepper->flows[e] += stepper->added_flows[e];
+        *drawn = wanted;
     }
     return COT_OK;
 }
@@ -189,10 +200,29 @@ static void choose_best(cot_stepper *stepper, double limit, cot_random *random,
         blocks->edge_starts[block] == at && blocks->edge_starts[block + 1] == at + 1;
 }
 
-/* The best edges above the limit that share no end, but for those of leaves. They are ranked in
- * single precision, and ties go by position. */
-static void choose_many(cot_stepper *stepper, double limit, uint32_t wanted, cot_removal *removal)
+/* The edges that a vertex may lose in a bulk step. At one a step, a hub would take as many steps as
+ * it has edges. */
+static uint32_t allowance(const cot_divide_options *options, uint32_t degree)
 {
+    return degree > options->bulk_size ? degree / options->bulk_vertices_per_removal : degree > 1;
+}
+
+/* The best edges that score more than a leaf's, within their ends' allowances. They are ranked in
+ * single precision, and ties go by position. */
+static void choose_many(cot_stepper *stepper, const cot_divide_options *options, uint32_t drawn,
+                        cot_removal *removal)
+{
+    const uint32_t size = stepper->graph.vertex_count;
+    const uint32_t wanted = COT_MAX(1, size / options->bulk_vertices_per_removal);
+    uint32_t *allowances = stepper->marks;
+    for (uint32_t v = 0; v < size; v++)
+        allowances[v] = allowance(options, cot_graph_degree(&stepper->graph, v));
+    /* Short of the threshold only the estimate speaks, and it overrates the centres' own edges. */
+    if (!any_exceeds(stepper, threshold(stepper, options, drawn)))
+        for (uint32_t i = 0; i < drawn; i++)
+            allowances[stepper->centres[i]] = 0;
+
+    const double limit = bulk_limit(stepper, options, drawn);
     uint32_t count = 0;
     for (uint32_t at = 0; at < stepper->graph.edge_count; at++) {
         const float flow = (float)stepper->flows[at];
@@ -202,14 +232,12 @@ static void choose_many(cot_stepper *stepper, double limit, uint32_t wanted, cot
         count += stepper->flows[at] > limit;
     }
     cot_sort_u64(stepper->ranking, count);
-    uint32_t *taken = stepper->marks;
-    for (uint32_t v = 0; v < stepper->graph.vertex_count; v++)
-        taken[v] = cot_graph_degree(&stepper->graph, v) == 1;
     for (uint32_t i = 0; i < count && removal->count < wanted; i++) {
         const uint32_t at = cot_pair_second(stepper->ranking[i]);
         const cot_edge edge = stepper->graph.edges[stepper->blocks.edge_numbers[at]];
-        if (!taken[edge.source] && !taken[edge.target]) {
-            taken[edge.source] = taken[edge.target] = true;
+        if (allowances[edge.source] > 0 && allowances[edge.target] > 0) {
+            allowances[edge.source]--;
+            allowances[edge.target]--;
             choose(stepper, at, removal);
         }
     }
@@ -240,20 +268,25 @@ cot_status cot_divide_step(cot_stepper *stepper, const cot_graph *graph,
         draw_centres(stepper, random, 0, drawn);
     const double floor =
         in_bulk ? bulk_limit(stepper, options, drawn) : threshold(stepper, options, drawn);
-    cot_status status = measure_flows(stepper, weigh_centres(stepper, 0, drawn), floor, !in_bulk,
+    const uint32_t *sources = weigh_centres(stepper, 0, drawn);
+    memset(stepper->flows, 0, graph->edge_count * sizeof *stepper->flows);
+    cot_status status = measure_flows(stepper, sources, (block_filter){floor, INFINITY, !in_bulk},
                                       stepper->flows, err);
-    if (status == COT_OK)
-        status = persist(stepper, options, random, &drawn, err);
+    if (status == COT_OK && drawn < size &&
+        !any_exceeds(stepper, threshold(stepper, options, drawn))) {
+        /* With more centres, the blocks that were passed over may matter. */
+        status = measure_flows(stepper, sources, (block_filter){0, floor}, stepper->flows, err);
+        if (status == COT_OK)
+            status = persist(stepper, options, random, &drawn, err);
+    }
     if (status != COT_OK)
         return status;
 
     *removal = (cot_removal){.edges = stepper->chosen};
-    const double limit = threshold(stepper, options, drawn);
-    if (!in_bulk)
-        choose_best(stepper, limit, random, removal);
-    else if (any_exceeds(stepper, limit))
-        choose_many(stepper, bulk_limit(stepper, options, drawn),
-                    COT_MAX(1, size / options->bulk_vertices_per_removal), removal);
+    if (in_bulk)
+        choose_many(stepper, options, drawn, removal);
+    else
+        choose_best(stepper, threshold(stepper, options, drawn), random, removal);
     removal->lowest_score *= 0.5 * size / drawn;
     return COT_OK;
 }

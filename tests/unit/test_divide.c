@@ -15,6 +15,7 @@ typedef struct {
     uint32_t group_count, community_count;
     uint32_t labels[MOST_VERTICES], parents[2 * MOST_VERTICES], sizes[2 * MOST_VERTICES];
     double heights[2 * MOST_VERTICES];
+    uint64_t stream; /* its state after the run, which tells how much was drawn */
 } outcome;
 
 static outcome outcomes[MOST_RUNS];
@@ -32,6 +33,7 @@ static cot_status make_run(void *context, uint32_t run, const cot_worker *worker
     const cot_status status =
         cot_divide(worker->divider, &wanted->options, &random, &division, error);
     outcome *kept = memset(&outcomes[run], 0, sizeof *kept);
+    kept->stream = random.state;
     kept->group_count = division.group_count;
     memcpy(kept->labels, division.labels, wanted->graph->vertex_count * sizeof *kept->labels);
     memcpy(kept->parents, division.parents, division.group_count * sizeof *kept->parents);
@@ -106,6 +108,40 @@ TEST(a_leaf_is_not_cut_off)
             assert_int_equal(outcomes[run].community_count, 1);
         cot_graph_free(&graph);
     }
+}
+
+TEST(a_large_community_is_recognised_from_a_sample)
+{
+    sketch drawn = {0};
+    for (uint32_t v = 2; v < MOST_VERTICES; v++) {
+        join(&drawn, 0, v);
+        join(&drawn, 1, v);
+    }
+    cot_graph graph = finish(&drawn);
+    divide(&graph, cot_divide_bulk(), 4);
+    cot_random after_sample = cot_random_stream(1, 3);
+    for (uint32_t i = 0; i < cot_divide_bulk().impatient_centres; i++)
+        cot_random_next(&after_sample);
+    assert_int_equal(outcomes[3].stream, after_sample.state);
+    for (uint32_t run = 0; run < 4; run++)
+        assert_int_equal(outcomes[run].community_count, 1);
+    cot_graph_free(&graph);
+}
+
+TEST(a_hub_loses_many_edges_a_step)
+{
+    enum { LEGS = 1299 };
+    sketch spider = {0};
+    for (uint32_t knee = 1; knee < 2 * LEGS; knee += 2) {
+        join(&spider, 0, knee);
+        join(&spider, knee, knee + 1);
+    }
+    cot_graph graph = finish(&spider);
+    divide(&graph, cot_divide_bulk(), 1);
+    assert_int_equal(outcomes[0].community_count, LEGS - 1); /* the hub keeps two legs */
+    assert_in_range(outcomes[0].group_count - outcomes[0].community_count, 1,
+                    LEGS / 2); /* splits */
+    cot_graph_free(&graph);
 }
 
 TEST(five_vertices_are_never_divided)
@@ -241,6 +277,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(joined_triangles_split_at_their_bridge),
         cmocka_unit_test(a_leaf_is_not_cut_off),
+        cmocka_unit_test(a_large_community_is_recognised_from_a_sample),
+        cmocka_unit_test(a_hub_loses_many_edges_a_step),
         cmocka_unit_test(five_vertices_are_never_divided),
         cmocka_unit_test(an_ambiguous_vertex_lands_on_both_sides),
         cmocka_unit_test(every_community_meets_the_stopping_rule),
