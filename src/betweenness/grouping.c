@@ -91,11 +91,13 @@ void cot_take_bearings(cot_grouping *grouping, const cot_layout *layout, uint32_
 static void centre_bearings(cot_grouping *grouping, const cot_layout *layout)
 {
     const size_t vertex_count = layout->graph.vertex_count;
+    grouping->mean_distance = 0;
     for (size_t v = 0; v < vertex_count; v++) {
         grouping->remoteness[v] = 0;
         for (size_t group = 0; group < COT_LANE_GROUPS; group++)
             grouping->remoteness[v] +=
                 grouping->distance_sums[group * vertex_count + v] / LANDMARKS;
+        grouping->mean_distance += grouping->remoteness[v] / (double)vertex_count;
     }
     for (uint32_t i = 0; i < layout->source_count; i++) {
         const float remoteness = (float)rounded_remoteness(grouping, &layout->sources[i]);

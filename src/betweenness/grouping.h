@@ -8,6 +8,7 @@ typedef struct {
     struct cot_bearings *bearings; /* by source */
     float *distance_sums;          /* by group of landmarks, then by vertex */
     float *remoteness;             /* by vertex: its mean distance from the landmarks */
+    double mean_distance;          /* the mean of those */
     uint64_t *order;
     cot_source *ordered;
 } cot_grouping;

@@ -3,7 +3,8 @@
  * A breadth-first search runs 64 sources together, one bit each, and records its steps: an arc,
  * with the sources for which it leads one level down. The arithmetic then replays those steps for
  * 16 sources at a time, one vector lane each: forwards to count paths, backwards to share them out.
- * search.c and sweep.c are compiled once for each instruction set; lanes.h holds what differs. */
+ * convoy.c, search.c and sweep.c are compiled once for each instruction set; lanes.h holds what
+ * differs. */
 #ifndef COT_BETWEENNESS_KERNEL_H
 #define COT_BETWEENNESS_KERNEL_H
 
@@ -19,6 +20,7 @@ enum {
     COT_KERNEL_MAX_VERTICES = 1 << 24,
     COT_STAGED_STEPS = 256, /* the search deals its steps to the groups when it has this many */
     COT_STEP_SLACK = 32,    /* steps that may be read or written past either end of a list */
+    COT_MOST_VISITS = 10,   /* for each vertex, on average; beyond them a convoy is given up */
 };
 
 typedef struct {
@@ -32,6 +34,7 @@ typedef struct {
     /* Otherwise only flow from an edge's source to its target is scored. Over all sources that is
      * exactly half, since every path has a reverse. */
     bool both_ways;
+    bool in_convoy; /* each batch's sources are distinct and close, so the search tries convoy.c */
 } cot_kernel_graph;
 
 typedef struct {
@@ -50,6 +53,15 @@ typedef struct {
     uint64_t low, high; /* bits 0 and 1 of the level, by source */
 } cot_level_bits;
 
+/* The order in which a batch's sources may leave the vertices, where it is not by level. */
+typedef struct {
+    uint32_t *depths; /* by vertex: its distance from the nearest source */
+    uint8_t *lags;    /* by vertex, then by source: how much further that one is */
+    uint32_t *visited;
+    uint64_t *visitors; /* beside `visited`: a bit for each source */
+    size_t first, end;  /* the visits that count; `end` is also the number made, or 0 for no plan */
+} cot_convoy;
+
 /* One thread's buffers. A row has COT_LANES numbers. */
 typedef struct {
     cot_lane_group groups[COT_LANE_GROUPS];
@@ -58,6 +70,7 @@ typedef struct {
     cot_level_bits *levels;
     uint32_t *frontier, *reached;
     uint64_t *frontier_sources;
+    cot_convoy convoy;
     uint64_t *staged_items, *staged_sources;
     float *counts;       /* rows of path counts, while a float holds them exactly */
     double *wide_counts; /* the same, when it does not */
@@ -75,6 +88,11 @@ static inline size_t cot_group_capacity(size_t edge_count)
 typedef void cot_kernel_search(const cot_kernel_graph *graph, const cot_source *sources,
                                uint32_t count, cot_kernel_space *space);
 
+/* For the search: fills space->convoy and space->levels. False if the sources' paths part too
+ * often, or their distances to a vertex differ by more than a byte holds. */
+typedef bool cot_kernel_plan(const cot_kernel_graph *graph, const cot_source *sources,
+                             uint32_t count, cot_kernel_space *space);
+
 /* Adds the flow from one group's sources, by edge and (unless NULL) through each vertex. False if
  * there are too many paths to count. */
 typedef bool cot_kernel_sweep(const cot_kernel_graph *graph, const cot_source *sources,
@@ -91,6 +109,7 @@ typedef struct {
     cot_kernel_measure *measure;
 } cot_kernel_functions;
 
+cot_kernel_plan cot_plan_convoy_avx512, cot_plan_convoy_avx2, cot_plan_convoy_portable;
 cot_kernel_search cot_search_avx512, cot_search_avx2, cot_search_portable;
 cot_kernel_sweep cot_sweep_avx512, cot_sweep_avx2, cot_sweep_portable;
 cot_kernel_measure cot_measure_avx512, cot_measure_avx2, cot_measure_portable;

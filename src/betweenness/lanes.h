@@ -1,13 +1,16 @@
-/* All that differs between instruction sets: a vector width and five primitives.
+/* All that differs between instruction sets: a vector width and six primitives.
  *
- * pick_floats, pick_doubles  part `part` of a row, with zero in each lane whose bit in `lanes` is
- * clear widen                      part `part` of a row of floats, as doubles sum_lanes adds the
- * upper half to the lower until one number is left append_marked              appends the items
- * whose mark is not zero; may write a vector past them */
+ * - top_bits: the highest bit of each byte.
+ * - pick_floats, pick_doubles: one part of a row, with zero in each lane whose bit is clear.
+ * - widen: one part of a row of floats, as doubles.
+ * - sum_lanes: adds the upper half to the lower until one number is left.
+ * - append_marked: appends the items whose mark is not zero; may write a vector past them. */
 #ifndef COT_BETWEENNESS_LANES_H
 #define COT_BETWEENNESS_LANES_H
 
 #include "betweenness/kernel.h"
+
+#include <endian.h>
 
 #if defined(COT_LANES_AVX512)
 #define KERNEL_NAME(name) name##_avx512
@@ -32,13 +35,30 @@ typedef double doubles __attribute__((vector_size(VECTOR_BYTES)));
 typedef int32_t float_bits __attribute__((vector_size(VECTOR_BYTES)));
 typedef int64_t double_bits __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint64_t words __attribute__((vector_size(VECTOR_BYTES)));
+/* AVX-512F has no instructions for bytes. */
+typedef uint8_t octets __attribute__((vector_size(VECTOR_BYTES < 32 ? VECTOR_BYTES : 32)));
 
 enum {
     FLOAT_WIDTH = VECTOR_BYTES / sizeof(float),
     DOUBLE_WIDTH = VECTOR_BYTES / sizeof(double),
     FLOAT_PARTS = COT_LANES / FLOAT_WIDTH,
     DOUBLE_PARTS = COT_LANES / DOUBLE_WIDTH,
+    OCTET_WIDTH = sizeof(octets),
+    OCTET_PARTS = COT_BATCH_SIZE / OCTET_WIDTH,
 };
+
+INLINED uint64_t top_bits(octets all)
+{
+#if VECTOR_BYTES > 16
+    return (uint32_t)_mm256_movemask_epi8((__m256i)all);
+#else
+    uint64_t bits = 0;
+    UNROLLED
+    for (int i = 0; i < DOUBLE_WIDTH; i++) /* the product gathers eight bits in its top byte */
+        bits |= (le64toh(((words)all)[i]) & 0x8080808080808080) * 0x0002040810204081 >> 56 << 8 * i;
+    return bits;
+#endif
+}
 
 #if defined(COT_LANES_AVX512)
 

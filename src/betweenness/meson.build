@@ -1,5 +1,6 @@
 library_sources += files(
   'betweenness.c',
+  'convoy.c',
   'dispatch.c',
   'grouping.c',
   'layout.c',
@@ -10,7 +11,7 @@ library_sources += files(
 )
 
 # The portable kernel is built with the rest of the library. These are chosen at run time.
-kernel_sources = files('search.c', 'sweep.c')
+kernel_sources = files('convoy.c', 'search.c', 'sweep.c')
 
 if host_machine.cpu_family() == 'x86_64'
   foreach name, flags : {

@@ -107,7 +107,61 @@ static void expand_frontier(search_state *search, size_t frontier_size)
     take_steps(search, staged);
 }
 
-/* An edge's ends are at most one level apart, so two bits of the levels tell which is deeper. */
+static void search_by_levels(search_state *search, const cot_source *sources, uint32_t count)
+{
+    const cot_kernel_graph *graph = search->graph;
+    const cot_kernel_space *space = search->space;
+    memset(space->unseen, 0xff, graph->vertex_count * sizeof *space->unseen);
+    space->unseen[graph->vertex_count] = 0; /* no source ever steps onto the padding */
+    memset(space->arriving, 0, graph->vertex_count * sizeof *space->arriving);
+    memset(space->levels, 0, graph->vertex_count * sizeof *space->levels);
+
+    for (uint32_t level = 0, waiting = count; waiting > 0 || search->reached_count > 0; level++) {
+        for (uint32_t i = 0; waiting > 0 && i < count; i++)
+            if (sources[i].delay == level) {
+                search->reached_count =
+                    arrive(space->arriving, space->reached, search->reached_count,
+                           sources[i].vertex, (uint64_t)1 << i);
+                waiting--;
+            }
+        expand_frontier(search, open_level(search, level));
+    }
+}
+
+/* The sources for which an edge leads one level down, or up if `against`. Its ends are at most one
+ * level apart, so two bits of the levels tell which is deeper. */
+INLINED uint64_t crossing_sources(cot_level_bits from, cot_level_bits to, bool against)
+{
+    const uint64_t apart = from.low ^ to.low, upwards = from.low ^ from.high ^ to.high;
+    return apart & (against ? upwards : ~upwards);
+}
+
+static void follow_convoy(const search_state *search)
+{
+    const cot_kernel_graph *graph = search->graph;
+    const cot_convoy convoy = search->space->convoy;
+    const cot_level_bits *levels = search->space->levels;
+    uint64_t *items = search->space->staged_items, *item_sources = search->space->staged_sources;
+    size_t staged = 0;
+    for (size_t i = convoy.first; i < convoy.end; i++) {
+        const uint64_t tail = convoy.visited[i], sources = convoy.visitors[i];
+        const cot_level_bits from = levels[tail];
+        const uint32_t *head = graph->neighbours + graph->offsets[tail];
+        const uint32_t *end = graph->neighbours + graph->offsets[tail + 1];
+        for (; head < end && *head != graph->vertex_count; head++) {
+            const uint64_t stepping = sources & crossing_sources(from, levels[*head], false);
+            items[staged] = tail * COT_KERNEL_MAX_VERTICES + *head;
+            item_sources[staged] = stepping;
+            staged += stepping != 0;
+        }
+        if (staged >= COT_STAGED_STEPS) {
+            deal(search, staged);
+            staged = 0;
+        }
+    }
+    deal(search, staged);
+}
+
 INLINED void list_crossings(const search_state *search, bool both_ways)
 {
     const cot_edge *edges = search->graph->edges;
@@ -117,9 +171,8 @@ INLINED void list_crossings(const search_state *search, bool both_ways)
         size_t staged = 0;
         for (const size_t end = COT_MIN(e + COT_STAGED_STEPS, edge_count); e < end; e++) {
             const cot_level_bits from = levels[edges[e].source], to = levels[edges[e].target];
-            const uint64_t apart = from.low ^ to.low, against = from.low ^ from.high ^ to.high;
             for (size_t way = 0; way <= both_ways; way++) {
-                const uint64_t crossing = apart & (way ? against : ~against);
+                const uint64_t crossing = crossing_sources(from, to, way);
                 items[staged] = 2 * e + way;
                 item_sources[staged] = crossing;
                 staged += crossing != 0;
@@ -137,20 +190,10 @@ void KERNEL_NAME(cot_search)(const cot_kernel_graph *graph, const cot_source *so
         space->groups[group].steps = space->groups[group].end =
             space->step_store + COT_STEP_SLACK + group * cot_group_capacity(graph->edge_count);
     space->went_wide = false;
-    memset(space->unseen, 0xff, graph->vertex_count * sizeof *space->unseen);
-    space->unseen[graph->vertex_count] = 0; /* no source ever steps onto the padding */
-    memset(space->arriving, 0, graph->vertex_count * sizeof *space->arriving);
-    memset(space->levels, 0, graph->vertex_count * sizeof *space->levels);
-
-    for (uint32_t level = 0, waiting = count; waiting > 0 || search.reached_count > 0; level++) {
-        for (uint32_t i = 0; waiting > 0 && i < count; i++)
-            if (sources[i].delay == level) {
-                search.reached_count = arrive(space->arriving, space->reached, search.reached_count,
-                                              sources[i].vertex, (uint64_t)1 << i);
-                waiting--;
-            }
-        expand_frontier(&search, open_level(&search, level));
-    }
+    if (graph->in_convoy && KERNEL_NAME(cot_plan_convoy)(graph, sources, count, space))
+        follow_convoy(&search);
+    else
+        search_by_levels(&search, sources, count);
 
     for (uint32_t group = 0; group < search.group_count; group++)
         space->groups[group].crossings = space->groups[group].end;

@@ -13,6 +13,9 @@ enum {
     WIDE_BATCH_EDGES = 1 << 22,
     /* A double holds the sum of this many fractions, each a multiple of 2^-43, exactly. */
     MOST_PORTIONS = 1024,
+    /* A convoy gains from this mean distance between vertices, and up to this many visits each. */
+    CONVOY_DISTANCE = 20,
+    CONVOY_VISITS = 6,
 };
 
 /* Adding and subtracting these rounds to a whole number, and to a multiple of 2^-43. */
@@ -40,13 +43,14 @@ typedef struct {
     atomic_bool overflown;
 } shared_block;
 
-static void init_space(cot_kernel_space *space, size_t vertices, size_t edges,
-                       cot_local_memory *memory)
+void cot_kernel_space_init(cot_kernel_space *space, size_t vertices, size_t edges,
+                           cot_local_memory *memory)
 {
     const size_t steps =
         COT_MAX(cot_group_capacity(edges),
                 COT_LANE_GROUPS * cot_group_capacity(COT_MIN(edges, WIDE_BATCH_EDGES)));
     const size_t staged = 2 * COT_STAGED_STEPS + vertices + COT_STEP_SLACK;
+    const size_t visits = (COT_MOST_VISITS + 1) * vertices + 1;
     COT_LOCAL_ARRAY(memory, space->step_store, COT_STEP_SLACK + steps);
     COT_LOCAL_ARRAY(memory, space->unseen, vertices + 1);
     COT_LOCAL_ARRAY(memory, space->arriving, vertices);
@@ -56,6 +60,10 @@ static void init_space(cot_kernel_space *space, size_t vertices, size_t edges,
     COT_LOCAL_ARRAY(memory, space->frontier_sources, vertices);
     COT_LOCAL_ARRAY(memory, space->staged_items, staged);
     COT_LOCAL_ARRAY(memory, space->staged_sources, staged);
+    COT_LOCAL_ARRAY(memory, space->convoy.depths, vertices);
+    COT_LOCAL_ARRAY(memory, space->convoy.lags, vertices * COT_BATCH_SIZE);
+    COT_LOCAL_ARRAY(memory, space->convoy.visited, visits);
+    COT_LOCAL_ARRAY(memory, space->convoy.visitors, visits);
     COT_LOCAL_ARRAY(memory, space->counts, vertices * COT_LANES);
     COT_LOCAL_ARRAY(memory, space->wide_counts, vertices * COT_LANES);
     COT_LOCAL_ARRAY(memory, space->shares, vertices * COT_LANES);
@@ -70,7 +78,7 @@ cot_solver *cot_solver_create(const cot_kernel_functions *kernel, uint32_t verte
     solver->kernel = *kernel;
     cot_layout_init(&solver->layout, vertex_count, edge_count, memory);
     cot_grouping_init(&solver->grouping, vertex_count, memory);
-    init_space(&solver->space, vertex_count, edge_count, memory);
+    cot_kernel_space_init(&solver->space, vertex_count, edge_count, memory);
     COT_LOCAL_ARRAY(memory, solver->flows, (size_t)edge_count + vertex_count);
     COT_LOCAL_ARRAY(memory, solver->wholes, (size_t)edge_count + vertex_count);
     COT_LOCAL_ARRAY(memory, solver->fractions, (size_t)edge_count + vertex_count);
@@ -107,6 +115,21 @@ static void take_bearings(void *context, uint32_t rank)
     for (uint32_t group = COT_LANE_GROUPS * rank / team->size; group < end; group += groups_at_once)
         cot_take_bearings(&leader->grouping, shared->layout, group,
                           COT_MIN(groups_at_once, end - group), &solver->kernel, &solver->space);
+}
+
+/* Where paths are long, tries whether the middle batch keeps together as a convoy. */
+static void choose_search(cot_solver *leader, uint32_t batch_size)
+{
+    cot_layout *layout = &leader->layout;
+    if (leader->grouping.mean_distance < CONVOY_DISTANCE)
+        return;
+    const uint32_t first = layout->source_count / batch_size / 2 * batch_size;
+    layout->graph.in_convoy = true;
+    leader->kernel.search(&layout->graph, layout->sources + first,
+                          COT_MIN(batch_size, layout->source_count - first), &leader->space);
+    const size_t visits = leader->space.convoy.end;
+    layout->graph.in_convoy =
+        visits > 0 && visits <= (size_t)CONVOY_VISITS * layout->graph.vertex_count;
 }
 
 /* Leaves the flow of one portion of the sources in solver->flows. */
@@ -227,6 +250,7 @@ cot_status cot_solve_block(cot_team *team, const cot_block *block, double *edge_
     if (layout->rearranged) {
         cot_team_share(team, take_bearings, &shared);
         cot_group_sources(&leader->grouping, layout, shared.batch_size);
+        choose_search(leader, shared.batch_size);
     }
     if (layout->source_count <= shared.portion_size) {
         solve_portion(&shared, leader, 0);

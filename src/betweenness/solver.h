@@ -6,6 +6,10 @@
 #include "graph/blocks.h"
 #include "machine/team.h"
 
+/* Makes room for any graph up to this size. */
+void cot_kernel_space_init(cot_kernel_space *space, size_t vertices, size_t edges,
+                           cot_local_memory *memory);
+
 /* One thread's buffers, for any block up to a given size. */
 typedef struct cot_solver cot_solver;
 

@@ -51,7 +51,10 @@ cot_divide_options cot_divide_bulk(void)
 
 cot_divide_options cot_divide_girvan_newman(void)
 {
-    return (cot_divide_options){.final_size = 1, .exact_size = UINT32_MAX, .bulk_size = UINT32_MAX, .patient_size = UINT32_MAX};
+    return (cot_divide_options){.final_size = 1,
+                                .exact_size = UINT32_MAX,
+                                .bulk_size = UINT32_MAX,
+                                .patient_size = UINT32_MAX};
 }
 
 cot_divider *cot_divider_create(const cot_graph *graph, cot_team *team, cot_local_memory *memory)

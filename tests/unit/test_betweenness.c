@@ -70,6 +70,21 @@ TEST(counts_too_large_for_a_float_match_the_reference)
     check_exact(layered_ring(150, 4));
 }
 
+TEST(graphs_of_long_paths_match_the_reference)
+{
+    cot_random random = {5};
+    check_exact(grid(2, 400));
+    check_exact(grid(12, 90));
+    sketch roads = {0}; /* a grid with gaps, and with diagonals that make odd cycles */
+    for (uint32_t v = 21; v < 20 * 80; v++) {
+        const uint32_t before[] = {v - 1, v - 20, v - 21};
+        for (uint32_t i = 0; i < COT_COUNT(before); i++)
+            if ((i == 1 || v % 20 > 0) && cot_random_below(&random, 10) < (i < 2 ? 7U : 2U))
+                join(&roads, before[i], v);
+    }
+    check_exact(finish(&roads));
+}
+
 TEST(dense_graphs_match_the_reference)
 {
     cot_random random = {2};
@@ -146,6 +161,7 @@ TEST(sampled_scores_are_the_scaled_flows_of_their_sources)
         check_sampled(tree_with_chords(&random, 700, 700, 4000), source_counts[i]);
         check_sampled(grid(24, 24), source_counts[i]);
     }
+    check_sampled(layered_ring(700, 1), 600); /* close enough for a convoy */
 }
 
 TEST(a_component_without_a_source_scores_zero)
@@ -209,6 +225,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(trees_paths_and_rings_match_the_reference),
         cmocka_unit_test(counts_too_large_for_a_float_match_the_reference),
+        cmocka_unit_test(graphs_of_long_paths_match_the_reference),
         cmocka_unit_test(dense_graphs_match_the_reference),
         cmocka_unit_test(random_graphs_match_the_reference),
         cmocka_unit_test(threads_share_sources_and_many_small_blocks),

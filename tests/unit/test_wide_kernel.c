@@ -10,9 +10,11 @@
 
 #define COT_LANES_AVX512
 #define COT_LANES_EMULATED
+#define cot_plan_convoy_avx512 emulated_plan
 #define cot_search_avx512 emulated_search
 #define cot_sweep_avx512 emulated_sweep
 #define cot_measure_avx512 emulated_measure
+#include "betweenness/convoy.c" // NOLINT(bugprone-suspicious-include)
 #include "betweenness/search.c" // NOLINT(bugprone-suspicious-include)
 #include "betweenness/sweep.c"  // NOLINT(bugprone-suspicious-include)
 
@@ -54,6 +56,38 @@ static void check_same_bits(cot_graph graph)
     cot_graph_free(&graph);
 }
 
+/* The visits that a convoy from evenly spaced sources makes on a ring; 0 if it is given up. */
+static size_t visits_on_ring(uint32_t length, uint32_t count, uint32_t spacing)
+{
+    cot_graph ring = layered_ring(length, 1);
+    cot_local_memory memory = {0};
+    cot_layout layout;
+    cot_kernel_space space;
+    cot_layout_init(&layout, length, length, &memory);
+    cot_kernel_space_init(&space, length, length, &memory);
+    uint32_t *ones = cot_local_alloc(&memory, length, sizeof *ones);
+    uint32_t *is_source = cot_local_alloc(&memory, length, sizeof *is_source);
+    assert_false(memory.failed);
+    for (uint32_t v = 0; v < length; v++) {
+        ones[v] = 1;
+        is_source[v] = v % spacing == 0 && v / spacing < count;
+    }
+    cot_layout_block(&layout, &(cot_block){length, length, ring.edges, ones, is_source});
+    const bool planned = emulated_plan(&layout.graph, layout.sources, count, &space);
+    assert_int_equal(planned, space.convoy.end > 0);
+    cot_local_memory_free(&memory);
+    cot_graph_free(&ring);
+    return space.convoy.end;
+}
+
+TEST(a_convoy_keeps_close_sources_together_and_gives_up_on_others)
+{
+    assert_in_range(visits_on_ring(5000, 64, 1), 5000, 2 * 5000);
+    assert_true(visits_on_ring(50000, 2, 252) > 0);
+    assert_int_equal(visits_on_ring(50000, 2, 253), 0); /* the lag outgrows a byte */
+    assert_int_equal(visits_on_ring(256, 64, 4), 0);    /* too many visits */
+}
+
 TEST(the_wide_kernel_gives_the_bits_of_the_portable_one)
 {
     cot_random random = {1};
@@ -61,6 +95,7 @@ TEST(the_wide_kernel_gives_the_bits_of_the_portable_one)
     check_same_bits(tree_with_chords(&random, 450, 450, 300));
     check_same_bits(tree_with_chords(&random, 400, 400, 2500));
     check_same_bits(grid(20, 21));
+    check_same_bits(grid(4, 110)); /* in convoy */
     check_same_bits(layered_ring(45, 3));
 }
 
@@ -68,6 +103,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_wide_kernel_gives_the_bits_of_the_portable_one),
+        cmocka_unit_test(a_convoy_keeps_close_sources_together_and_gives_up_on_others),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
