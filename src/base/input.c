@@ -12,10 +12,14 @@
 
 enum { CHUNK_BYTES = 128 << 10 };
 
+/* PubMed's XML inflates about tenfold and a matrix of mostly zeros fiftyfold; one repeated byte, a
+ * thousandfold. */
+enum { MAX_INFLATION = 300, FREELY_INFLATED_BYTES = 128 << 20 };
+
 struct cot_input {
     char *path;
     int descriptor;
-    uint64_t file_position, line_number;
+    uint64_t file_position, inflated_bytes, line_number;
     char *data; /* unread bytes are data[start, end) */
     size_t start, end, capacity;
     bool at_end, compressed;
@@ -70,6 +74,13 @@ static cot_status inflate_some(cot_input *input, size_t room, size_t *got, cot_e
                             "; copy or download it again",
                             input->path, input->file_position);
     }
+    input->inflated_bytes += *got;
+    const uint64_t packed_bytes = input->file_position - inflater->avail_in;
+    if (input->inflated_bytes > COT_MAX(FREELY_INFLATED_BYTES, MAX_INFLATION * packed_bytes))
+        return cot_fail(err, COT_ERR_LIMIT,
+                        "%s: its first %" PRIu64 " bytes inflate more than %d times; if the file "
+                        "is sound, unpack it first",
+                        input->path, packed_bytes, MAX_INFLATION);
     return COT_OK;
 }
 
