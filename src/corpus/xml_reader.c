@@ -5,11 +5,14 @@
 #include "corpus/xml_scan.h"
 #include "machine/cpu.h"
 
+/* Expat declares its limit on expansion only to those who say that it was built with DTDs. */
+#define XML_DTD
 #include <expat.h>
 #include <inttypes.h>
 #include <strings.h>
 
 enum { FEED_BYTES = 4096, MAX_PROLOGUE_BYTES = 4096 };
+enum { MAX_EXPANSION = 4, MAX_DECLARED_ATTRIBUTES = 1000 };
 
 typedef struct {
     cot_xml_record record;
@@ -21,7 +24,7 @@ typedef struct {
     cot_buffer prologue; /* up to the root's start tag: replayed whenever expat takes over */
 
     XML_Parser parser;
-    size_t depth;
+    size_t depth, declared_attributes;
     cot_xml_role roles[COT_XML_MAX_DEPTH + 1];
     size_t fed;         /* unconsumed bytes of the input that expat has been given */
     uint64_t consumed;  /* in expat's count of bytes, where the input stands */
@@ -114,6 +117,19 @@ static void on_doctype(void *context, const char *name __attribute__((unused)),
         ((xml_state *)context)->scan = NULL;
 }
 
+/* Expat goes through an element's declared attributes wherever that element occurs. */
+static void on_declared_attribute(void *context, const char *element __attribute__((unused)),
+                                  const char *name __attribute__((unused)),
+                                  const char *type __attribute__((unused)),
+                                  const char *value __attribute__((unused)),
+                                  int required __attribute__((unused)))
+{
+    xml_state *state = context;
+    if (state->declared_attributes++ == MAX_DECLARED_ATTRIBUTES)
+        give_up(state, COT_ERR_LIMIT, "the file declares more than %d attributes",
+                MAX_DECLARED_ATTRIBUTES);
+}
+
 /* Dropping an entity whose text is in another file would change words without notice. */
 static void on_skipped_entity(void *context, const char *name, int is_parameter)
 {
@@ -141,6 +157,8 @@ static cot_status restart_expat(xml_state *state, cot_error *err)
     XML_SetCharacterDataHandler(parser, on_text);
     XML_SetXmlDeclHandler(parser, on_declaration);
     XML_SetStartDoctypeDeclHandler(parser, on_doctype);
+    XML_SetAttlistDeclHandler(parser, on_declared_attribute);
+    XML_SetBillionLaughsAttackProtectionMaximumAmplification(parser, MAX_EXPANSION);
     XML_SetSkippedEntityHandler(parser, on_skipped_entity);
     XML_SetExternalEntityRefHandler(parser, on_external_entity);
     const cot_buffer *prologue = &state->prologue;
@@ -216,11 +234,12 @@ static cot_status run_expat(xml_state *state, cot_input *input, bool *ended, cot
         *ended = now.parsing == XML_FINISHED;
         if (*ended)
             return COT_OK;
-        if (state->fed > COT_MAX_RECORD_BYTES)
+        if (state->fed >= COT_MAX_RECORD_BYTES)
             return cot_fail(err, COT_ERR_LIMIT, "%s:%" PRIu64 ": a record is longer than %zu MiB",
                             cot_input_path(input), state->line, COT_MAX_RECORD_BYTES >> 20);
         /* Expat rescans an unfinished token, so the pieces grow with the record. */
-        const size_t wanted = state->fed + COT_MAX(FEED_BYTES, state->fed / 4);
+        const size_t wanted =
+            COT_MIN(state->fed + COT_MAX(FEED_BYTES, state->fed / 4), COT_MAX_RECORD_BYTES);
         cot_window window;
         if (cot_input_peek(input, wanted, &window, err) != COT_OK)
             return err->status;

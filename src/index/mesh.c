@@ -9,23 +9,40 @@
 #include <expat.h>
 #include <stdio.h>
 
-enum { MOST_DEPTH = 32, MOST_TEXT_BYTES = 4096 };
+enum { MOST_DEPTH = 32, MOST_TEXT_BYTES = 4096, MOST_RECORD_BYTES = 8 << 20 };
 
 typedef struct {
     XML_Parser parser;
     cot_buffer *mesh;
     cot_buffer path, text, trees;
     size_t depth;
+    size_t record_bytes; /* given to the parser since the window in which a record last ended */
+    const char *problem; /* why a handler stopped the parser */
 } mesh_reader;
 
 #define RECORD "/DescriptorRecordSet/DescriptorRecord"
+
+static void refuse(mesh_reader *reader, const char *problem)
+{
+    reader->problem = problem;
+    XML_StopParser(reader->parser, XML_FALSE);
+}
+
+/* NLM's file declares nothing, and entities could expand without bound. */
+static void on_doctype(void *context, const char *name, const char *system, const char *public,
+                       int has_declarations)
+{
+    (void)name, (void)system, (void)public;
+    if (has_declarations)
+        refuse(context, "the file holds a DTD of its own");
+}
 
 static void on_start(void *context, const char *name, const char **attributes)
 {
     mesh_reader *reader = context;
     (void)attributes;
     if (++reader->depth > MOST_DEPTH)
-        XML_StopParser(reader->parser, XML_FALSE);
+        refuse(reader, "elements are nested too deeply");
     cot_buffer_append(&reader->path, "/", 1);
     cot_buffer_append_text(&reader->path, name);
     cot_buffer_truncate(&reader->text, 0);
@@ -55,6 +72,7 @@ static void on_end(void *context, const char *name)
     } else if (strcmp(path, RECORD) == 0) {
         cot_buffer_format(reader->mesh, "|\t%s\n", cot_buffer_text(&reader->trees));
         cot_buffer_truncate(&reader->trees, 0);
+        reader->record_bytes = 0;
     }
     reader->depth--;
     cot_buffer_truncate(&reader->path, reader->path.length - strlen(name) - 1);
@@ -65,19 +83,24 @@ static cot_status parse(mesh_reader *reader, cot_input *input, cot_error *err)
     XML_SetUserData(reader->parser, reader);
     XML_SetElementHandler(reader->parser, on_start, on_end);
     XML_SetCharacterDataHandler(reader->parser, on_text);
+    XML_SetStartDoctypeDeclHandler(reader->parser, on_doctype);
     for (cot_window window = {0}; !window.at_end; cot_input_skip(input, window.length)) {
         if (cot_stop_requested())
             return cot_fail(err, COT_INTERRUPTED, "stopped");
+        if (reader->record_bytes > MOST_RECORD_BYTES)
+            return cot_fail(err, COT_ERR_LIMIT, "%s:%lu: a MeSH record is longer than %d MiB",
+                            cot_input_path(input), XML_GetCurrentLineNumber(reader->parser),
+                            MOST_RECORD_BYTES >> 20);
         if (cot_input_peek(input, 1, &window, err) != COT_OK)
             return err->status;
+        reader->record_bytes += window.length;
         if (XML_Parse(reader->parser, window.data, (int)window.length, window.at_end) !=
             XML_STATUS_OK)
             return cot_fail(err, COT_ERR_INPUT,
                             "%s:%lu: %s; --mesh takes NLM's descriptor XML, descYYYY.xml or .gz",
                             cot_input_path(input), XML_GetCurrentLineNumber(reader->parser),
-                            reader->depth > MOST_DEPTH
-                                ? "elements are nested too deeply"
-                                : XML_ErrorString(XML_GetErrorCode(reader->parser)));
+                            reader->problem ? reader->problem
+                                            : XML_ErrorString(XML_GetErrorCode(reader->parser)));
     }
     if (reader->mesh->failed || reader->path.failed || reader->text.failed || reader->trees.failed)
         return cot_fail_memory(err);
