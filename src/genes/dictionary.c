@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 
 #define MAX_NAME_ATOMS 24
+#define MAX_SHARERS 256
 
 typedef struct {
     cot_dictionary *dictionary;
@@ -270,6 +271,19 @@ static unsigned bits_for(size_t count)
     return 64 - (unsigned)__builtin_clzll(count | 64);
 }
 
+/* An alias of very many genes is tagged as none of them, and its first entries show that. More
+ * would only be passed over again in every article that uses it. */
+static bool is_surplus(const cot_dictionary *dictionary, const cot_entry *entry)
+{
+    cot_entries placed = cot_dictionary_find(dictionary, entry->hash);
+    if (placed.end - placed.at < MAX_SHARERS || cot_entry_is_decisive(entry))
+        return false;
+    size_t sharers = 0;
+    while (sharers < MAX_SHARERS && cot_entries_next(&placed))
+        sharers++;
+    return sharers == MAX_SHARERS;
+}
+
 static bool group_entries(builder *b)
 {
     cot_dictionary *d = b->dictionary;
@@ -288,7 +302,8 @@ static bool group_entries(builder *b)
         bucket->end = bucket->start;
     }
     for (const cot_entry *entry = b->entries; entry < b->entries + b->count; entry++)
-        d->entries[cot_bucket_of(d, entry->hash)->end++] = *entry;
+        if (!is_surplus(d, entry))
+            d->entries[cot_bucket_of(d, entry->hash)->end++] = *entry;
     return true;
 }
 

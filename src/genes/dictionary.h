@@ -30,6 +30,12 @@ typedef struct {
     uint8_t kind, flags;
 } cot_entry;
 
+/* Whether it counts even where very many genes share its key. */
+static inline bool cot_entry_is_decisive(const cot_entry *entry)
+{
+    return entry->kind == COT_NAME_SYMBOL || entry->kind >= COT_ENTRY_COMMON;
+}
+
 /* What a filter says of a hash. It may err towards yes. */
 enum { COT_MAY_CONTINUE = 1, COT_MAY_BE_NAME = 2 };
 

@@ -95,7 +95,7 @@ static void gather_options(cot_tag_workspace *w, cot_form *form)
         for (const cot_entry *entry; (entry = cot_entries_next(&entries));) {
             has_blocks |= entry->kind == COT_ENTRY_BLOCKED;
             form->evidence |= entry->kind == COT_ENTRY_FAMILY ? COT_EVIDENCE(FAMILY) : 0;
-            const bool decisive = entry->kind == COT_NAME_SYMBOL || entry->kind >= COT_ENTRY_COMMON;
+            const bool decisive = cot_entry_is_decisive(entry);
             if (entry->kind > COT_ENTRY_ALLOWED || !cot_entry_fits(entry, candidate) ||
                 (pass && !decisive) ||
                 (micro_rna && !decisive && genes[entry->gene].type != COT_GENE_RNA))

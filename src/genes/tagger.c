@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* Raise this with every change to the code of src/genes that can alter a tag. */
-#define RULE_VERSION 3
+#define RULE_VERSION 4
 
 #define MAX_TEXT_BYTES ((size_t)64 << 20)
 
