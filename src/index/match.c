@@ -102,8 +102,11 @@ static bool match_words(const cot_matcher *matcher, const cot_term *term, uint64
                               &sought.words[i]) ||
             !cot_segment_mark(text, sought.words[i], term->field == COT_FIELD_TITLE, holders))
             return false;
+        uint64_t any = 0;
         for (size_t word = 0; word < word_count; word++)
-            found[word] &= holders[word];
+            any |= found[word] &= holders[word];
+        if (any == 0)
+            return true;
     }
     return (term->word_count == 1 && term->field != COT_FIELD_ABSTRACT) ||
            keep_phrases(text, &sought, found);

@@ -21,6 +21,7 @@ typedef struct {
     cot_query *query;
     const char *text;
     token next;
+    size_t plain_end; /* no field covers the words that start before this */
     cot_error *err;
 } parser;
 
@@ -211,19 +212,22 @@ static cot_status read_range_end(parser *state, const char **text)
 /* A field covers the words before it, back to the last operator, unless it takes one value. */
 static cot_status find_field(parser *state, token *value, token *tag, cot_field *field)
 {
-    size_t end = value->end, words = 1;
-    for (; scan(state, end, tag) == COT_OK; end = tag->end, words++) {
-        if (tag->kind == WORD && value->kind == WORD && words <= COT_PHRASE_MOST_WORDS)
+    *tag = (token){END};
+    if (value->place < state->plain_end)
+        return COT_OK;
+    for (token last = *value; scan(state, last.end, tag) == COT_OK; last = *tag) {
+        if (tag->kind == WORD && value->kind == WORD)
             continue;
+        state->plain_end = last.place;
         if (tag->kind != FIELD)
             return COT_OK;
         if (read_field(state, tag, field) != COT_OK)
             break;
-        if (words > 1 && *field >= COT_FIELD_YEAR) {
+        if (last.place > value->place && *field >= COT_FIELD_YEAR) {
             *tag = (token){END};
             *field = COT_FIELD_TEXT;
-        } else if (words > 1) {
-            value->length = end - value->start;
+        } else {
+            value->length = last.start + last.length - value->start;
         }
         return COT_OK;
     }
