@@ -69,14 +69,43 @@ static cot_status identify(planner *plan, const cot_names *identities, const cot
     return shared.status;
 }
 
-static uint32_t find_moved(const planner *plan, const cot_stored_input *input)
+static bool is_export(const cot_stored_input *input)
 {
-    const cot_manifest *base = &plan->job->base;
-    for (uint32_t i = 0; input->checksum != 0 && i < base->input_count; i++)
-        if (base->inputs[i].checksum == input->checksum && is_articles(&base->inputs[i]) &&
-            !base->inputs[i].nlm_year && plan->known[i].requested == COT_NONE)
-            return i;
-    return COT_NONE;
+    return is_articles(input) && !input->nlm_year;
+}
+
+/* Gives each export that is not known by its path the first unclaimed one of the same checksum. */
+static cot_status match_moved(planner *plan, cot_error *err)
+{
+    const cot_manifest *base = &plan->job->base, *request = plan->job->request;
+    cot_names checksums = {0};
+    /* Chains of inputs, counted from 1: their heads by checksum, their links by input. */
+    uint32_t *first = cot_arena_alloc(&plan->arena, base->input_count, sizeof *first);
+    uint32_t *next = cot_arena_alloc(&plan->arena, base->input_count, sizeof *next);
+    bool enough = !plan->arena.failed;
+    for (uint32_t i = (uint32_t)base->input_count; enough && i-- > 0;) {
+        if (!is_export(&base->inputs[i]) || plan->known[i].requested != COT_NONE)
+            continue;
+        const uint32_t chain =
+            cot_names_add(&checksums, (const char *)&base->inputs[i].checksum, sizeof(uint64_t));
+        enough = chain != COT_NONE;
+        if (enough) {
+            next[i] = first[chain];
+            first[chain] = i + 1;
+        }
+    }
+    for (uint32_t i = 0; enough && i < request->input_count; i++) {
+        const cot_stored_input *input = &request->inputs[i];
+        const uint32_t chain =
+            cot_names_find(&checksums, (const char *)&input->checksum, sizeof(uint64_t));
+        if (plan->match[i] != COT_NONE || !is_export(input) || chain == COT_NONE || !first[chain])
+            continue;
+        plan->match[i] = first[chain] - 1;
+        plan->known[plan->match[i]].requested = i;
+        first[chain] = next[plan->match[i]];
+    }
+    cot_names_free(&checksums);
+    return enough ? COT_OK : cot_fail_memory(err);
 }
 
 static cot_status match_inputs(planner *plan, cot_error *err)
@@ -107,13 +136,7 @@ static cot_status match_inputs(planner *plan, cot_error *err)
             plan->match[i] = COT_NONE;
         }
     }
-    for (uint32_t i = 0; status == COT_OK && i < request->input_count; i++) {
-        const cot_stored_input *input = &request->inputs[i];
-        if (plan->match[i] == COT_NONE && is_articles(input) && !input->nlm_year &&
-            (plan->match[i] = find_moved(plan, input)) != COT_NONE)
-            plan->known[plan->match[i]].requested = i;
-    }
-    return status;
+    return status == COT_OK ? match_moved(plan, err) : status;
 }
 
 static cot_status find_damage(planner *plan, cot_error *err)
@@ -187,7 +210,7 @@ static size_t order_inputs(const planner *plan, uint64_t *order, uint32_t *place
     const uint32_t first_nlm_rank = (uint32_t)base->input_count + requested;
     size_t count = 0, place_count = 0, outdated = 0;
     for (uint32_t i = 0; i < requested; i++)
-        if (is_articles(&request->inputs[i]) && !request->inputs[i].nlm_year)
+        if (is_export(&request->inputs[i]))
             places[place_count++] =
                 plan->match[i] != COT_NONE ? plan->match[i] : (uint32_t)base->input_count + i;
     cot_sort_u32(places, place_count);
