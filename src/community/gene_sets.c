@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 typedef struct {
+    const cot_graph *graph;
     cot_names spellings; /* folded symbols, and Gene IDs */
     uint32_t *vertex;    /* by spelling */
     cot_pairs members;   /* vertex, set */
@@ -41,8 +42,18 @@ static bool learn_spellings(set_reader *reader, const cot_network *network)
     return learned;
 }
 
+static int compare_name(const void *name, const void *listed)
+{
+    return strcmp(name, *(char *const *)listed);
+}
+
+/* The exact name comes first: folding makes one of Apc and APC, and cuts long names short. */
 static uint32_t find_vertex(const set_reader *reader, const char *cell)
 {
+    char **names = reader->graph->names;
+    char **exact = bsearch(cell, names, reader->graph->vertex_count, sizeof *names, compare_name);
+    if (exact)
+        return (uint32_t)(exact - names);
     char folded[COT_WORD_BYTES];
     /* Enrichr writes "TP53,1.0". */
     const size_t length = cot_fold(cell, strcspn(cell, ","), folded, sizeof folded);
@@ -102,7 +113,7 @@ cot_status cot_read_gene_sets(const char *const *paths, size_t path_count,
     *sets = (cot_gene_sets){0};
     if (path_count == 0)
         return COT_OK;
-    set_reader reader = {0};
+    set_reader reader = {.graph = &network->graph};
     cot_status status = learn_spellings(&reader, network) ? COT_OK : cot_fail_memory(err);
     for (size_t i = 0; status == COT_OK && i < path_count; i++)
         status = read_file(&reader, paths[i], &sets->names, err);

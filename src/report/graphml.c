@@ -4,6 +4,12 @@
 
 #include <math.h>
 
+/* U+FFFE or U+FFFF, which are sound UTF-8 but make XML unreadable. */
+static bool is_noncharacter(const char *text)
+{
+    return text[0] == '\xef' && text[1] == '\xbf' && (text[2] == '\xbe' || text[2] == '\xbf');
+}
+
 static void write_escaped(FILE *stream, const char *text)
 {
     for (; *text; text++) {
@@ -11,10 +17,14 @@ static void write_escaped(FILE *stream, const char *text)
                              : *text == '>' ? "&gt;"
                              : *text == '&' ? "&amp;"
                                             : NULL;
-        if (entity)
+        if (entity) {
             fputs_unlocked(entity, stream);
-        else /* XML has no way to write control characters */
+        } else if (is_noncharacter(text)) {
+            fputs_unlocked("\uFFFD", stream);
+            text += 2;
+        } else { /* XML has no way to write control characters */
             putc_unlocked((unsigned char)*text < ' ' ? ' ' : *text, stream);
+        }
     }
 }
 
