@@ -47,6 +47,7 @@ int main(int argc, char **argv)
     }
     cot_error err = {0};
     cot_graph graph = {0};
+    cot_ties ties = {0};
     cot_ensemble ensemble = {0};
     cot_communities communities = {0};
     cot_community_options options = cot_community_defaults(false);
@@ -60,15 +61,16 @@ int main(int argc, char **argv)
     if (status == COT_OK)
         status = cot_ensemble_init(&graph, &options, &ensemble, &err);
     if (status == COT_OK)
-        status = cot_recipe_run(&graph, &recipe, (cot_shard){0}, &ensemble, &err);
+        status = cot_recipe_run(&graph, &recipe, &ties, (cot_shard){0}, &ensemble, &err);
     if (status == COT_OK)
-        status = cot_recipe_reduce(&graph, &recipe, &ensemble, &communities, &err);
+        status = cot_recipe_reduce(&graph, &recipe, &ties, &ensemble, &communities, &err);
     if (status == COT_OK)
         print_communities(&graph, &communities.members);
     else
         cot_log_error("%s", err.message);
     cot_communities_free(&communities);
     cot_ensemble_free(&ensemble);
+    cot_ties_free(&ties);
     cot_graph_free(&graph);
     return status != COT_OK;
 }

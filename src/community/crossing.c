@@ -7,7 +7,9 @@
 #include "community/groups.h"
 #include "community/polish.h"
 #include "community/reducers.h"
+#include "graph/weights.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -53,8 +55,8 @@ static cot_status make_residue(second_round *round, cot_error *err)
             homes[edge.source] == COT_NONE || homes[edge.target] == COT_NONE)
             continue;
         edges[count] = edge;
-        weights[count++] = cot_edge_weight(graph, e) *
-                           (homes[edge.source] == homes[edge.target] ? EXPLAINED_EDGE_FACTOR : 1);
+        const double factor = homes[edge.source] == homes[edge.target] ? EXPLAINED_EDGE_FACTOR : 1;
+        weights[count++] = fmax(factor * cot_edge_weight(graph, e), DBL_TRUE_MIN);
     }
     return cot_graph_from_edges(graph->vertex_count, edges, weights, count, &round->residue, err);
 }

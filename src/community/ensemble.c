@@ -20,7 +20,7 @@ typedef struct {
     const cot_graph *graph;
     const cot_recipe *recipe;
     cot_ensemble *ensemble;
-    cot_ties ties;
+    cot_ties *ties;
     bool *included;       /* by vertex */
     cot_graph thinned;    /* the backbone or the giant component, where one is needed */
     const cot_graph *cut; /* what the runs divide: `thinned` or `graph` */
@@ -136,9 +136,10 @@ static cot_status prepare(ensemble_job *job, cot_error *err)
         job->included[v] = cot_graph_degree(graph, v) > 0;
     cot_status status = COT_OK;
     if (recipe->backbone || recipe->polish)
-        status = cot_ties_make(graph, recipe->shared_neighbours, &job->ties, err);
+        status = cot_ties_make(graph, recipe->shared_neighbours, job->ties, err);
     if (status == COT_OK && recipe->backbone)
-        status = cot_backbone(graph, job->ties.edge_strengths, job->ties.kept, &job->thinned, err);
+        status =
+            cot_backbone(graph, job->ties->edge_strengths, job->ties->kept, &job->thinned, err);
     return status;
 }
 
@@ -173,8 +174,8 @@ static cot_status find_level(const ensemble_job *job, const cot_division *divisi
     if (!recipe->polish)
         return COT_OK;
     if (level == 0)
-        return cot_polish(&job->ties.graph, resolution, random, labels, err);
-    return cot_polish_parents(&job->ties.graph, resolution, random,
+        return cot_polish(&job->ties->graph, resolution, random, labels, err);
+    return cot_polish_parents(&job->ties->graph, resolution, random,
                               cot_run_labels(job->ensemble, run, level - 1), labels, err);
 }
 
@@ -206,10 +207,10 @@ static cot_status make_run(void *context, uint32_t run, const cot_worker *worker
     return COT_OK;
 }
 
-cot_status cot_recipe_run(const cot_graph *graph, const cot_recipe *recipe, cot_shard shard,
-                          cot_ensemble *ensemble, cot_error *err)
+cot_status cot_recipe_run(const cot_graph *graph, const cot_recipe *recipe, cot_ties *ties,
+                          cot_shard shard, cot_ensemble *ensemble, cot_error *err)
 {
-    ensemble_job job = {.graph = graph, .recipe = recipe, .ensemble = ensemble};
+    ensemble_job job = {.graph = graph, .recipe = recipe, .ensemble = ensemble, .ties = ties};
     job.included = cot_alloc(graph->vertex_count, sizeof *job.included);
     uint32_t *runs = cot_alloc(ensemble->run_count, sizeof *runs), run_count = 0;
     cot_status status = job.included && runs ? COT_OK : cot_fail_memory(err);
@@ -228,7 +229,6 @@ cot_status cot_recipe_run(const cot_graph *graph, const cot_recipe *recipe, cot_
     free(runs);
     free(job.included);
     cot_graph_free(&job.thinned);
-    cot_ties_free(&job.ties);
     return status;
 }
 
@@ -236,5 +236,8 @@ cot_status cot_ensemble_run(const cot_graph *graph, const cot_community_options 
                             cot_shard shard, cot_ensemble *ensemble, cot_error *err)
 {
     const cot_recipe recipe = cot_recipe_for(graph, options);
-    return cot_recipe_run(graph, &recipe, shard, ensemble, err);
+    cot_ties ties = {0};
+    const cot_status status = cot_recipe_run(graph, &recipe, &ties, shard, ensemble, err);
+    cot_ties_free(&ties);
+    return status;
 }

@@ -10,11 +10,11 @@
  * knows the community by. */
 COT_MUST_USE cot_status cot_lead_with_known_genes(cot_result *result, cot_error *err);
 
-/* Fills result->summary from the network and the communities. */
-COT_MUST_USE cot_status cot_summarize(cot_result *result, cot_error *err);
-
 /* Whether the vertex is a member. A neighbour that is one is "inside", any other "outside". */
 bool cot_is_member(const cot_result *result, uint32_t community, uint32_t vertex);
+
+/* The best-ranked community that holds both ends, or COT_NONE. */
+uint32_t cot_community_of_edge(const cot_result *result, cot_edge edge);
 
 /* A gene that the runs place in more than one community bridges them. */
 static inline bool cot_is_bridge(const cot_result *result, uint32_t vertex)

@@ -15,11 +15,6 @@ static inline uint32_t *cot_run_labels(const cot_ensemble *ensemble, uint32_t ru
            ((size_t)run * ensemble->level_count + level) * ensemble->vertex_count;
 }
 
-static inline double cot_edge_weight(const cot_graph *graph, uint32_t edge)
-{
-    return graph->weights ? graph->weights[edge] : 1;
-}
-
 static inline void cot_fill_ascending(uint32_t *items, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/sort.h"
 #include "community/groups.h"
+#include "graph/weights.h"
 
 #include <math.h>
 
@@ -10,11 +11,10 @@
 static void score_groups(const cot_graph *graph, const cot_division *division, double resolution,
                          double *scores, double *volumes)
 {
-    double largest = 0, total = 0;
-    for (uint32_t e = 0; graph->weights && e < graph->edge_count; e++)
-        largest = COT_MAX(largest, graph->weights[e]);
+    const double largest = cot_largest_weight(graph);
+    double total = 0;
     for (uint32_t e = 0; e < graph->edge_count; e++) {
-        const double weight = graph->weights ? graph->weights[e] / largest : 1;
+        const double weight = cot_edge_weight(graph, e) / largest;
         uint32_t a = division->labels[graph->edges[e].source];
         uint32_t b = division->labels[graph->edges[e].target];
         volumes[a] += weight;

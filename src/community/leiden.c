@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "graph/igraph_guard.h"
+#include "graph/weights.h"
 
 enum { PASSES = 2 };
 
@@ -21,12 +22,11 @@ static bool partition(const cot_graph *graph, double resolution, uint64_t seed, 
         igraph_vector_init(&work->weights, graph->edge_count) ||
         igraph_vector_init(&work->degrees, graph->vertex_count))
         return false;
-    double largest = 0, total = 0;
-    for (uint32_t e = 0; graph->weights && e < graph->edge_count; e++)
-        largest = COT_MAX(largest, graph->weights[e]);
+    const double largest = cot_largest_weight(graph);
+    double total = 0;
     for (size_t e = 0; e < graph->edge_count; e++) {
         const cot_edge edge = graph->edges[e];
-        const double weight = graph->weights ? graph->weights[e] / largest : 1;
+        const double weight = cot_edge_weight(graph, (uint32_t)e) / largest;
         VECTOR(work->ends)[2 * e] = edge.source;
         VECTOR(work->ends)[2 * e + 1] = edge.target;
         VECTOR(work->weights)[e] = weight;

@@ -18,5 +18,6 @@ library_sources += files(
   'polish.c',
   'reduce.c',
   'roster.c',
+  'summary.c',
   'ties.c',
 )

@@ -87,8 +87,10 @@ static void move_nodes(polisher *p, const cot_tie_graph *graph)
     shuffle_nodes(p, count);
     memset(p->waiting, true, count);
 
-    for (size_t head = 0, tail = count; head < tail; head++) {
-        const uint32_t v = p->order[head % count], old = groups[v];
+    /* `order` is a ring that holds the waiting nodes. */
+    for (uint32_t head = 0, tail = 0, waiting_count = count; waiting_count > 0; waiting_count--) {
+        const uint32_t v = p->order[head], old = groups[v];
+        head = head + 1 < count ? head + 1 : 0;
         const uint32_t first = graph->offsets[v], end = graph->offsets[v + 1];
         const double mass = graph->masses[v];
         p->waiting[v] = false;
@@ -118,7 +120,9 @@ static void move_nodes(polisher *p, const cot_tie_graph *graph)
             const uint32_t u = graph->neighbours[i];
             if (!p->waiting[u] && groups[u] != chosen) {
                 p->waiting[u] = true;
-                p->order[tail++ % count] = u;
+                p->order[tail] = u;
+                tail = tail + 1 < count ? tail + 1 : 0;
+                waiting_count++;
             }
         }
     }

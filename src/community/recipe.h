@@ -2,6 +2,8 @@
 #ifndef COT_COMMUNITY_RECIPE_H
 #define COT_COMMUNITY_RECIPE_H
 
+#include "community/ties.h"
+
 #include <coterie/community.h>
 
 typedef struct {
@@ -17,11 +19,13 @@ typedef struct {
 
 cot_recipe cot_recipe_for(const cot_graph *graph, const cot_community_options *options);
 
-/* As cot_ensemble_run and cot_ensemble_reduce. */
+/* As cot_ensemble_run and cot_ensemble_reduce. `ties` starts zeroed, is made by the first of them
+ * that needs it, and is the caller's to free. */
 COT_MUST_USE cot_status cot_recipe_run(const cot_graph *graph, const cot_recipe *recipe,
-                                       cot_shard shard, cot_ensemble *ensemble, cot_error *err);
+                                       cot_ties *ties, cot_shard shard, cot_ensemble *ensemble,
+                                       cot_error *err);
 COT_MUST_USE cot_status cot_recipe_reduce(const cot_graph *graph, const cot_recipe *recipe,
-                                          const cot_ensemble *ensemble,
+                                          cot_ties *ties, const cot_ensemble *ensemble,
                                           cot_communities *communities, cot_error *err);
 
 #endif

@@ -138,26 +138,24 @@ static cot_status write_parents(ranking *r, cot_communities *out, cot_error *err
     return COT_OK;
 }
 
-static cot_status make_roster(const cot_recipe *recipe, ranking *r, cot_error *err)
+static cot_status make_roster(const cot_recipe *recipe, cot_ties *ties, ranking *r, cot_error *err)
 {
-    cot_ties ties = {0};
     cot_status status = COT_OK;
     if (recipe->guests || recipe->crossing)
-        status = cot_ties_make(r->graph, recipe->shared_neighbours, &ties, err);
+        status = cot_ties_make(r->graph, recipe->shared_neighbours, ties, err);
     if (status == COT_OK)
         status = recipe->coassignment
-                     ? cot_reduce_coassignment(r->graph, recipe->guests ? &ties : NULL, r->ensemble,
+                     ? cot_reduce_coassignment(r->graph, recipe->guests ? ties : NULL, r->ensemble,
                                                &r->roster, err)
                      : cot_reduce_master_list(r->ensemble, &r->roster, err);
     if (status == COT_OK)
         status = cot_roster_settle(&r->roster, r->graph, r->ensemble, err);
     if (status == COT_OK && recipe->crossing)
-        status = cot_add_crossing(r->graph, &ties, &recipe->options, &r->roster, err);
-    cot_ties_free(&ties);
+        status = cot_add_crossing(r->graph, ties, &recipe->options, &r->roster, err);
     return status;
 }
 
-cot_status cot_recipe_reduce(const cot_graph *graph, const cot_recipe *recipe,
+cot_status cot_recipe_reduce(const cot_graph *graph, const cot_recipe *recipe, cot_ties *ties,
                              const cot_ensemble *ensemble, cot_communities *communities,
                              cot_error *err)
 {
@@ -165,7 +163,7 @@ cot_status cot_recipe_reduce(const cot_graph *graph, const cot_recipe *recipe,
     ranking r = {.graph = graph, .ensemble = ensemble};
     cot_status status = check_runs(graph, ensemble, err);
     if (status == COT_OK)
-        status = make_roster(recipe, &r, err);
+        status = make_roster(recipe, ties, &r, err);
     if (status == COT_OK)
         status = rank(&r, err);
     if (status == COT_OK)
@@ -186,7 +184,10 @@ cot_status cot_ensemble_reduce(const cot_graph *graph, const cot_community_optio
                                cot_error *err)
 {
     const cot_recipe recipe = cot_recipe_for(graph, options);
-    return cot_recipe_reduce(graph, &recipe, ensemble, communities, err);
+    cot_ties ties = {0};
+    const cot_status status = cot_recipe_reduce(graph, &recipe, &ties, ensemble, communities, err);
+    cot_ties_free(&ties);
+    return status;
 }
 
 void cot_communities_free(cot_communities *communities)

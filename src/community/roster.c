@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "community/groups.h"
+#include "graph/weights.h"
 
 static void find_homes(cot_roster *roster, uint32_t vertex_count)
 {

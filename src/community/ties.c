@@ -82,7 +82,8 @@ static cot_status choose_scale(const cot_graph *graph, cot_ties *ties, double *m
 cot_status cot_ties_make(const cot_graph *graph, bool shared_neighbours, cot_ties *ties,
                          cot_error *err)
 {
-    *ties = (cot_ties){0};
+    if (ties->kept > 0)
+        return COT_OK;
     const size_t end_count = 2 * (size_t)graph->edge_count;
     double *by_edge = cot_arena_alloc(&ties->arena, graph->edge_count, sizeof *by_edge);
     double *totals = cot_arena_alloc(&ties->arena, graph->vertex_count, sizeof *totals);

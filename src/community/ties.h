@@ -23,6 +23,7 @@ typedef struct {
     cot_arena arena;
 } cot_ties;
 
+/* `ties` starts zeroed; if it is already made, it stays as it is. */
 COT_MUST_USE cot_status cot_ties_make(const cot_graph *graph, bool shared_neighbours,
                                       cot_ties *ties, cot_error *err);
 void cot_ties_free(cot_ties *ties);

@@ -7,4 +7,5 @@ library_sources += files(
   'igraph_guard.c',
   'read.c',
   'row_formats.c',
+  'weights.c',
 )

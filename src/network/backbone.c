@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/pairs.h"
 #include "base/random.h"
+#include "graph/weights.h"
 
 #include <math.h>
 #include <omp.h>
@@ -13,6 +14,19 @@
 static const double LEAST_RELATIVE_WEIGHT = 1e-18;
 /* An edge gains this multiple of the geometric mean of its own strength and its detours'. */
 static const double DETOUR_FACTOR = 1.25;
+
+static float sum_products(const float *by_vertex, const uint32_t *vertices, const float *factors,
+                          size_t count)
+{
+    double sums[4] = {0}; /* several, so that the additions overlap */
+    size_t i = 0;
+    for (; i + COT_COUNT(sums) <= count; i += COT_COUNT(sums))
+        for (size_t k = 0; k < COT_COUNT(sums); k++)
+            sums[k] += (double)by_vertex[vertices[i + k]] * factors[i + k];
+    for (; i < count; i++)
+        sums[0] += (double)by_vertex[vertices[i]] * factors[i];
+    return (float)((sums[0] + sums[2]) + (sums[1] + sums[3]));
+}
 
 /* Sums, for each edge, the products of strength along its detours through one other vertex. An edge
  * is handled at its end of higher degree, which bounds all the work by E sqrt(E). */
@@ -27,10 +41,8 @@ static void sum_detours_at(const cot_graph *graph, const float *by_end, uint32_t
         const uint32_t u = neighbours[i];
         if (cot_pair(cot_graph_degree(graph, u), u) > rank)
             continue;
-        double sum = 0;
-        for (uint32_t j = offsets[u]; j < offsets[u + 1]; j++)
-            sum += (double)from_v[neighbours[j]] * by_end[j];
-        detours[graph->edge_numbers[i]] = (float)sum;
+        detours[graph->edge_numbers[i]] = sum_products(
+            from_v, neighbours + offsets[u], by_end + offsets[u], cot_graph_degree(graph, u));
     }
     for (uint32_t i = offsets[v]; i < offsets[v + 1]; i++)
         from_v[neighbours[i]] = 0;
@@ -62,13 +74,10 @@ static cot_status reward_shared_neighbours(const cot_graph *graph, double *stren
 cot_status cot_edge_strengths(const cot_graph *graph, bool shared_neighbours, double *strengths,
                               double *totals, cot_error *err)
 {
-    double largest = 0;
-    for (uint32_t e = 0; graph->weights && e < graph->edge_count; e++)
-        largest = COT_MAX(largest, graph->weights[e]);
+    const double largest = cot_largest_weight(graph);
     memset(totals, 0, graph->vertex_count * sizeof *totals);
     for (uint32_t e = 0; e < graph->edge_count; e++) {
-        strengths[e] =
-            graph->weights ? COT_MAX(graph->weights[e] / largest, LEAST_RELATIVE_WEIGHT) : 1;
+        strengths[e] = COT_MAX(cot_edge_weight(graph, e) / largest, LEAST_RELATIVE_WEIGHT);
         totals[graph->edges[e].source] += strengths[e];
         totals[graph->edges[e].target] += strengths[e];
     }

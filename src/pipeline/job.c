@@ -4,6 +4,8 @@
 #include "community/enrichment.h"
 #include "community/explain.h"
 #include "community/labels.h"
+#include "community/recipe.h"
+#include "community/summary.h"
 #include "pipeline/job_setup.h"
 #include "pipeline/run_files.h"
 
@@ -11,22 +13,49 @@
 
 static const double CHECKPOINT_SECONDS = 60;
 
-/* Gene sets are read before the runs, so that a faulty file costs no waiting. */
-static cot_status read_gene_sets(const cot_job *job, const cot_result *result, cot_gene_sets *sets,
-                                 cot_error *err)
+/* What one stage leaves for a later one, beside the result. Starts zeroed. */
+typedef struct {
+    cot_gene_sets sets;
+    cot_ties ties;
+} workspace;
+
+static void free_workspace(workspace *work)
 {
-    return cot_read_gene_sets(job->gene_set_paths, job->gene_set_count, &result->network, sets,
-                              err);
+    cot_gene_sets_free(&work->sets);
+    cot_ties_free(&work->ties);
 }
 
-static cot_status conclude(const cot_job *job, const cot_gene_sets *sets, cot_result *result,
-                           cot_error *err)
+static cot_status make_runs(cot_shard shard, workspace *work, cot_result *result, cot_error *err)
+{
+    const cot_graph *graph = &result->network.graph;
+    const cot_recipe recipe = cot_recipe_for(graph, &result->options);
+    return cot_recipe_run(graph, &recipe, &work->ties, shard, &result->ensemble, err);
+}
+
+static cot_status reduce_runs(workspace *work, cot_result *result, cot_error *err)
+{
+    const cot_graph *graph = &result->network.graph;
+    const cot_recipe recipe = cot_recipe_for(graph, &result->options);
+    const cot_status status = cot_recipe_reduce(graph, &recipe, &work->ties, &result->ensemble,
+                                                &result->communities, err);
+    cot_ties_free(&work->ties); /* writing has no use for them */
+    return status;
+}
+
+/* Gene sets are read before the runs, so that a faulty file costs no waiting. */
+static cot_status read_gene_sets(const cot_job *job, const cot_result *result, workspace *work,
+                                 cot_error *err)
+{
+    return cot_read_gene_sets(job->gene_set_paths, job->gene_set_count, &result->network,
+                              &work->sets, err);
+}
+
+static cot_status conclude(const cot_job *job, workspace *work, cot_result *result, cot_error *err)
 {
     cot_status status =
         cot_job_record_inputs(job->gene_set_paths, job->gene_set_count, result, err);
     if (status == COT_OK)
-        status = cot_ensemble_reduce(&result->network.graph, &result->options, &result->ensemble,
-                                     &result->communities, err);
+        status = reduce_runs(work, result, err);
     if (status == COT_OK)
         status = cot_lead_with_known_genes(result, err);
     if (status == COT_OK)
@@ -34,22 +63,21 @@ static cot_status conclude(const cot_job *job, const cot_gene_sets *sets, cot_re
     if (status == COT_OK)
         status = cot_label_communities(result, job->index, err);
     if (status == COT_OK)
-        status = cot_enrich(&result->communities, sets, &result->enrichment, err);
+        status = cot_enrich(&result->communities, &work->sets, &result->enrichment, err);
     return status;
 }
 
 cot_status cot_job_compute(const cot_job *job, cot_result *result, cot_error *err)
 {
-    cot_gene_sets sets = {0};
+    workspace work = {0};
     cot_status status = cot_job_set_up(job, result, err);
     if (status == COT_OK)
-        status = read_gene_sets(job, result, &sets, err);
+        status = read_gene_sets(job, result, &work, err);
     if (status == COT_OK)
-        status = cot_ensemble_run(&result->network.graph, &result->options, (cot_shard){0},
-                                  &result->ensemble, err);
+        status = make_runs((cot_shard){0}, &work, result, err);
     if (status == COT_OK)
-        status = conclude(job, &sets, result, err);
-    cot_gene_sets_free(&sets);
+        status = conclude(job, &work, result, err);
+    free_workspace(&work);
     return status;
 }
 
@@ -78,13 +106,12 @@ static void save_now_and_then(void *context)
 }
 
 /* Sets the job up and makes the runs that the checkpoint lacks. */
-static cot_status run_from(checkpoint *state, const char *folder, cot_gene_sets *sets,
-                           cot_error *err)
+static cot_status run_from(checkpoint *state, const char *folder, workspace *work, cot_error *err)
 {
     cot_result *result = state->result;
     cot_status status = cot_job_set_up(state->job, result, err);
     if (status == COT_OK)
-        status = read_gene_sets(state->job, result, sets, err);
+        status = read_gene_sets(state->job, result, work, err);
     if (status == COT_OK)
         status = cot_make_folder(folder, err);
     if (status == COT_OK && access(folder, W_OK) != 0)
@@ -95,8 +122,7 @@ static cot_status run_from(checkpoint *state, const char *folder, cot_gene_sets 
     state->saved_at = cot_seconds();
     result->ensemble.after_run = save_now_and_then;
     result->ensemble.context = state;
-    status = cot_ensemble_run(&result->network.graph, &result->options, state->shard,
-                              &result->ensemble, err);
+    status = make_runs(state->shard, work, result, err);
     result->ensemble.after_run = NULL;
     result->ensemble.context = NULL;
     const bool worth_saving =
@@ -108,17 +134,17 @@ cot_status cot_job_run(const cot_job *job, const char *folder, cot_result *resul
 {
     *result = (cot_result){0};
     checkpoint state = {.job = job, .result = result};
-    cot_gene_sets sets = {0};
+    workspace work = {0};
     cot_status status = cot_path_format(&state.path, err, "%s/checkpoint.h5", folder);
     if (status == COT_OK)
-        status = run_from(&state, folder, &sets, err);
+        status = run_from(&state, folder, &work, err);
     if (status == COT_OK)
-        status = conclude(job, &sets, result, err);
+        status = conclude(job, &work, result, err);
     if (status == COT_OK)
         status = cot_result_write(result, job->index, folder, err);
     if (status == COT_OK)
         unlink(state.path.text);
-    cot_gene_sets_free(&sets);
+    free_workspace(&work);
     return status;
 }
 
@@ -127,14 +153,14 @@ cot_status cot_job_run_shard(const cot_job *job, cot_shard shard, const char *fo
 {
     cot_result result = {0};
     checkpoint state = {.job = job, .shard = shard, .result = &result};
-    cot_gene_sets sets = {0};
+    workspace work = {0};
     cot_status status =
         cot_path_format(&state.path, err, "%s/" COT_SHARD_NAME, folder, shard.index, shard.count);
     if (status == COT_OK)
-        status = run_from(&state, folder, &sets, err);
+        status = run_from(&state, folder, &work, err);
     if (status == COT_OK)
         cot_log_info("Wrote %s; 'coterie reduce' joins the shards", state.path.text);
-    cot_gene_sets_free(&sets);
+    free_workspace(&work);
     cot_result_free(&result);
     return status;
 }
@@ -168,7 +194,7 @@ cot_status cot_job_reduce(const cot_job *job, const char *const *shard_paths, si
     cot_job whole = *job;
     cot_shard_sources sources;
     cot_index *opened = NULL;
-    cot_gene_sets sets = {0};
+    workspace work = {0};
     cot_status status = cot_join_runs(shard_paths, shard_count, result, &sources, err);
     if (whole.gene_set_count == 0) {
         whole.gene_set_paths = (const char *const *)sources.gene_set_paths;
@@ -177,12 +203,12 @@ cot_status cot_job_reduce(const cot_job *job, const char *const *shard_paths, si
     if (status == COT_OK)
         status = find_index(&sources, &whole, &opened, err);
     if (status == COT_OK)
-        status = read_gene_sets(&whole, result, &sets, err);
+        status = read_gene_sets(&whole, result, &work, err);
     if (status == COT_OK)
-        status = conclude(&whole, &sets, result, err);
+        status = conclude(&whole, &work, result, err);
     if (status == COT_OK)
         status = cot_result_write(result, whole.index, folder, err);
-    cot_gene_sets_free(&sets);
+    free_workspace(&work);
     cot_index_close(opened);
     cot_shard_sources_free(&sources);
     return status;

@@ -35,19 +35,6 @@ static const cot_asset *const scripts[] = {
     NULL,
 };
 
-/* The best-ranked community that holds both ends, or COT_NONE. */
-static uint32_t common_community(const cot_result *result, cot_edge edge)
-{
-    const cot_lists *memberships = &result->summary.memberships;
-    uint32_t best = COT_NONE;
-    for (size_t i = 0; i < cot_lists_length(memberships, edge.source); i++) {
-        const uint32_t community = cot_lists_at(memberships, edge.source)[i];
-        if (community < best && cot_is_member(result, community, edge.target))
-            best = community;
-    }
-    return best;
-}
-
 /* The subjects are the genes and the edges inside communities, in the communities' order. A small
  * network has room for its other edges too. */
 static cot_status write_evidence(cot_buffer *json, const cot_result *result, const cot_index *index,
@@ -66,7 +53,7 @@ static cot_status write_evidence(cot_buffer *json, const cot_result *result, con
                       cot_lists_length(memberships, v) > 0 ? *cot_lists_at(memberships, v) : last,
                       v);
     for (uint32_t e = 0; e < graph->edge_count; e++) {
-        const uint32_t community = common_community(result, graph->edges[e]);
+        const uint32_t community = cot_community_of_edge(result, graph->edges[e]);
         if (community != COT_NONE || graph->edge_count <= MAX_FULLY_CITED_EDGES)
             cot_pairs_add(&subjects, COT_MIN(community, last), graph->vertex_count + e);
     }
@@ -91,7 +78,7 @@ static cot_status write_facts(cot_buffer *json, const cot_result *result, cot_er
     if (!kept)
         return cot_fail_memory(err);
     for (uint32_t e = 0; e < graph->edge_count; e++)
-        kept[e] = common_community(result, graph->edges[e]) != COT_NONE;
+        kept[e] = cot_community_of_edge(result, graph->edges[e]) != COT_NONE;
     const cot_status status = cot_write_result_json(json, result, kept, err);
     free(kept);
     return status;

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { UNLINKED_PAIRS_LISTED = 100 };
+enum { UNLINKED_PAIRS_LISTED = 100, MEMBERSHIPS_DETAILED = 100 };
 
 static void next_neighbours(FILE *stream, const cot_result *result, uint32_t community,
                             uint32_t vertex, bool inside)
@@ -34,6 +34,22 @@ static void next_other_communities(FILE *stream, const cot_result *result, uint3
             fprintf(stream, "%sC%u", separator, memberships->values[at] + 1);
             separator = ",";
         }
+}
+
+/* A hub's lists, repeated for each of its communities, would grow with the network's size squared.
+ */
+static void next_connections(FILE *stream, const cot_result *result, uint32_t community,
+                             uint32_t vertex)
+{
+    const cot_lists *memberships = &result->summary.memberships;
+    if (cot_lists_length(memberships, vertex) > MEMBERSHIPS_DETAILED &&
+        community != *cot_lists_at(memberships, vertex)) {
+        fputs_unlocked("\t...\t...\t...", stream);
+        return;
+    }
+    next_other_communities(stream, result, community, vertex);
+    next_neighbours(stream, result, community, vertex, true);
+    next_neighbours(stream, result, community, vertex, false);
 }
 
 /* Nearest first, as "L1.4,L2.1": the level, then the group's number there. */
@@ -64,9 +80,7 @@ cot_status cot_write_members(FILE *stream, const cot_result *result, cot_error *
             cot_next_real(stream, genes ? genes[v].topic_articles : (double)NAN);
             cot_next_text(stream, result->labels[c]);
             next_parents(stream, &result->communities, c);
-            next_other_communities(stream, result, c, v);
-            next_neighbours(stream, result, c, v, true);
-            next_neighbours(stream, result, c, v, false);
+            next_connections(stream, result, c, v);
             putc_unlocked('\n', stream);
         }
     return COT_OK;

@@ -1,6 +1,7 @@
 #include "report/drawings.h"
 
 #include "base/memory.h"
+#include "graph/weights.h"
 #include "report/json.h"
 #include "report/layout.h"
 
@@ -14,6 +15,7 @@ enum { MAX_VERTICES = MAX_MAPPED_COMMUNITIES, MAX_LINKS = MAX_VERTICES * LINKS_P
 
 /* The small graph that is to be laid out. */
 typedef struct {
+    const double *gene_totals; /* by vertex of the network */
     uint32_t link_count;
     cot_edge links[MAX_LINKS];
     double strengths[MAX_LINKS];
@@ -22,26 +24,23 @@ typedef struct {
     uint32_t x[MAX_VERTICES], y[MAX_VERTICES];
 } sketch;
 
-static double weight_at(const cot_graph *graph, uint32_t position)
-{
-    return graph->weights ? graph->weights[graph->edge_numbers[position]] : 1;
-}
-
-static double total_weight(const cot_graph *graph, uint32_t vertex)
-{
-    double total = 0;
-    for (uint32_t at = graph->offsets[vertex]; at < graph->offsets[vertex + 1]; at++)
-        total += weight_at(graph, at);
-    return total;
-}
-
 /* `place_of` takes the network's vertices to the sketch's, or to COT_NONE. */
 static void add_neighbours(sketch *drawn, const cot_graph *graph, uint32_t vertex,
                            const uint32_t *place_of)
 {
     for (uint32_t at = graph->offsets[vertex]; at < graph->offsets[vertex + 1]; at++)
         if (place_of[graph->neighbours[at]] != COT_NONE)
-            drawn->shared[place_of[graph->neighbours[at]]] += weight_at(graph, at);
+            drawn->shared[place_of[graph->neighbours[at]]] +=
+                cot_edge_weight(graph, graph->edge_numbers[at]);
+}
+
+static void add_members(sketch *drawn, const cot_graph *graph, uint32_t vertex,
+                        const uint32_t *members, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t edge = cot_graph_find_edge(graph, vertex, members[i]);
+        drawn->shared[i] = edge == COT_NONE ? 0 : cot_edge_weight(graph, edge);
+    }
 }
 
 /* Turns the strongest of `shared` into links, and clears it. */
@@ -91,12 +90,13 @@ static cot_status write_map(cot_buffer *json, const cot_result *result, sketch *
     const cot_lists *memberships = &result->summary.memberships;
     const uint32_t count = COT_MIN(members->count, MAX_MAPPED_COMMUNITIES);
     for (uint32_t v = 0; v < graph->vertex_count; v++)
-        if (cot_lists_length(memberships, v) > 0 && *cot_lists_at(memberships, v) < count)
-            place_of[v] = *cot_lists_at(memberships, v);
+        place_of[v] = cot_lists_length(memberships, v) > 0 && *cot_lists_at(memberships, v) < count
+                          ? *cot_lists_at(memberships, v)
+                          : COT_NONE;
     for (uint32_t c = 0; c < count; c++) {
         drawn->totals[c] = 0;
         for (uint64_t at = members->offsets[c]; at < members->offsets[c + 1]; at++)
-            drawn->totals[c] += total_weight(graph, members->values[at]);
+            drawn->totals[c] += drawn->gene_totals[members->values[at]];
     }
     drawn->link_count = 0;
     for (uint32_t c = 0; c < count; c++) {
@@ -116,21 +116,16 @@ static cot_status write_map(cot_buffer *json, const cot_result *result, sketch *
     return status;
 }
 
-/* Leaves `place_of` as it found it: all COT_NONE. */
 static void sketch_community(sketch *drawn, const cot_graph *graph, const uint32_t *members,
-                             uint32_t count, uint32_t *place_of)
+                             uint32_t count)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        place_of[members[i]] = i;
-        drawn->totals[i] = total_weight(graph, members[i]);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        drawn->totals[i] = drawn->gene_totals[members[i]];
     drawn->link_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        add_neighbours(drawn, graph, members[i], place_of);
+        add_members(drawn, graph, members[i], members, count);
         keep_strongest(drawn, i, count);
     }
-    for (uint32_t i = 0; i < count; i++)
-        place_of[members[i]] = COT_NONE;
 }
 
 cot_status cot_write_drawings(cot_buffer *json, const cot_result *result, cot_error *err)
@@ -139,15 +134,16 @@ cot_status cot_write_drawings(cot_buffer *json, const cot_result *result, cot_er
     const cot_lists *members = &result->communities.members;
     sketch *drawn = cot_alloc(1, sizeof *drawn);
     uint32_t *place_of = cot_alloc(graph->vertex_count, sizeof *place_of);
-    cot_status status = drawn && place_of ? COT_OK : cot_fail_memory(err);
+    double *gene_totals = cot_total_weights(graph);
+    cot_status status = drawn && place_of && gene_totals ? COT_OK : cot_fail_memory(err);
     if (status == COT_OK)
-        memset(place_of, 0xff, graph->vertex_count * sizeof *place_of);
+        drawn->gene_totals = gene_totals;
 
     cot_json_open(json, NULL, '{');
     cot_json_open(json, "communities", '[');
     for (uint32_t c = 0; c < members->count && status == COT_OK; c++) {
         const uint32_t count = (uint32_t)COT_MIN(cot_lists_length(members, c), MAX_DRAWN_MEMBERS);
-        sketch_community(drawn, graph, cot_lists_at(members, c), count, place_of);
+        sketch_community(drawn, graph, cot_lists_at(members, c), count);
         cot_json_open(json, NULL, '{');
         status = write_places(json, drawn, count, err);
         cot_json_close(json, '}');
@@ -158,5 +154,6 @@ cot_status cot_write_drawings(cot_buffer *json, const cot_result *result, cot_er
     cot_json_close(json, '}');
     free(drawn);
     free(place_of);
+    free(gene_totals);
     return status;
 }

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/output.h"
 #include "community/explain.h"
+#include "graph/weights.h"
 #include "report/graphml.h"
 #include "report/network_counts.h"
 #include "report/result_tables.h"
@@ -13,18 +14,6 @@ static uint32_t strongest_community(const cot_result *result, uint32_t vertex)
     const cot_lists *memberships = &result->summary.memberships;
     return cot_lists_length(memberships, vertex) > 0 ? *cot_lists_at(memberships, vertex)
                                                      : COT_NONE;
-}
-
-/* The first-ranked community that holds both ends, or COT_NONE. */
-static uint32_t community_of_edge(const cot_result *result, cot_edge edge)
-{
-    const cot_lists *memberships = &result->summary.memberships;
-    uint32_t first = COT_NONE;
-    for (uint64_t at = memberships->offsets[edge.source];
-         at < memberships->offsets[edge.source + 1]; at++)
-        if (cot_is_member(result, memberships->values[at], edge.target))
-            first = COT_MIN(first, memberships->values[at]);
-    return first;
 }
 
 cot_status cot_write_genes(FILE *stream, const cot_result *result, cot_error *err)
@@ -67,10 +56,10 @@ cot_status cot_write_edges(FILE *stream, const cot_result *result, cot_error *er
     const cot_graph *graph = &result->network.graph;
     fputs("source\ttarget\tarticles\tpmids\tcommunity\n", stream);
     for (uint32_t e = 0; e < graph->edge_count; e++) {
-        const uint32_t community = community_of_edge(result, graph->edges[e]);
+        const uint32_t community = cot_community_of_edge(result, graph->edges[e]);
         cot_write_cell(stream, graph->names[graph->edges[e].source]);
         cot_next_text(stream, graph->names[graph->edges[e].target]);
-        cot_next_real(stream, graph->weights ? graph->weights[e] : 1);
+        cot_next_real(stream, cot_edge_weight(graph, e));
         cot_next_pmids(stream, &result->network.edge_pmids, e);
         cot_next_numbers(stream, "C", &community, community != COT_NONE);
         putc_unlocked('\n', stream);

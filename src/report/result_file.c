@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/memory.h"
-#include "community/explain.h"
+#include "community/summary.h"
 
 #include <stdlib.h>
 

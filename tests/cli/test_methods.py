@@ -40,6 +40,12 @@ def test_leiden_reaches_the_best_modularity(coterie, tmp_path):
     assert graph.modularity(membership) == pytest.approx(0.4198, abs=1e-4)
 
 
+@pytest.mark.parametrize("weight", ["5e-324", "1e308"])
+def test_weights_may_be_of_any_size(coterie, tmp_path, weight):
+    edges = [(a, b, weight) for a, b in clique("ABC") + clique("DEF") + [("C", "D")]]
+    assert as_set(groups_of(find(coterie, tmp_path, edges))) == as_set(["ABC", "DEF"])
+
+
 def test_a_ring_of_ties_gives_the_same_tables_in_any_order(coterie, tmp_path):
     ring = [(f"v{i}", f"v{(i + 1) % 12}") for i in range(12)]
     tables = set()

@@ -113,6 +113,34 @@ def test_enrichment_ignores_genes_outside_the_network(coterie, tmp_path):
     assert (float(hit["p"]), float(hit["q"])) == pytest.approx((1 / 30, 2 / 30), rel=1e-5)
 
 
+def test_enrichment_tells_names_apart_that_differ_in_case_or_late(coterie, tmp_path):
+    members = ["APC", "Smith, J", "x" * 70 + "1"]
+    others = ["Apc", "Smith", "x" * 70 + "2", "D", "E", "F", "G"]
+    graph = write_rows(tmp_path / "g.tsv", clique(members) + clique(others))
+    sets = write_rows(tmp_path / "s.gmt", [["S", "", *members]])
+    coterie("communities", "--graph", graph, "--gene-sets", sets, "-o", tmp_path)
+    [hit] = read_table(tmp_path / "enrichment.tsv")
+    assert (hit["overlap"], hit["community_size"]) == ("3", "3")
+
+
+def test_a_hub_in_hundreds_of_communities_has_its_lists_written_once(coterie, tmp_path):
+    rim = [f"r{i}" for i in range(2500)]
+    edges = [(v, end) for i, v in enumerate(rim) for end in ("hub", rim[i - 1])]
+    graph = write_rows(tmp_path / "g.tsv", edges)
+    coterie("communities", "--graph", graph, "--runs", 2, "-o", tmp_path)
+    rows = [row for row in read_table(tmp_path / "communities.tsv") if row["gene"] == "hub"]
+    [home] = [row for row in rows if row["neighbours_outside"] != "..."]
+    assert len(names(home["also_in"])) == len(rows) - 1 > 100
+    assert len(names(home["neighbours_inside"])) + len(names(home["neighbours_outside"])) == 2500
+
+
+def test_graphml_stays_readable_with_characters_that_xml_forbids(coterie, tmp_path):
+    graph = write_rows(tmp_path / "g.tsv", clique(["a\uffff", "b\ufffe", "c"]))
+    coterie("communities", "--graph", graph, "-o", tmp_path)
+    written = igraph.Graph.Read_GraphML(str(tmp_path / "network.graphml"))
+    assert written.vs["name"] == ["a\ufffd", "b\ufffd", "c"]
+
+
 def test_hostile_names_stay_text(coterie, tmp_path):
     hostile = ["=cmd()", "</data>&x", "it's"]
     coterie(

@@ -20,6 +20,7 @@ typedef struct {
     cot_graph graph;
     cot_ensemble ensemble;
     cot_recipe recipe;
+    cot_ties ties;
 } example;
 
 /* On a complete graph, with the reducer alone. The list ends with a zeroed structure. */
@@ -56,6 +57,7 @@ static void free_example(example *x)
 {
     cot_graph_free(&x->graph);
     cot_ensemble_free(&x->ensemble);
+    cot_ties_free(&x->ties);
 }
 
 static cot_communities reduce(bool paper, const structure *structures)
@@ -63,7 +65,7 @@ static cot_communities reduce(bool paper, const structure *structures)
     example x = make_example(paper, structures);
     cot_communities found;
     cot_error err;
-    assert_ok(cot_recipe_reduce(&x.graph, &x.recipe, &x.ensemble, &found, &err));
+    assert_ok(cot_recipe_reduce(&x.graph, &x.recipe, &x.ties, &x.ensemble, &found, &err));
     free_example(&x);
     return found;
 }
@@ -142,7 +144,7 @@ TEST(damaged_runs_are_refused)
     cot_communities found;
     cot_error err;
     cot_run_labels(&x.ensemble, 4, 2)[3] = VERTEX_COUNT;
-    assert_int_equal(cot_recipe_reduce(&x.graph, &x.recipe, &x.ensemble, &found, &err),
+    assert_int_equal(cot_recipe_reduce(&x.graph, &x.recipe, &x.ties, &x.ensemble, &found, &err),
                      COT_ERR_INPUT);
     assert_non_null(strstr(err.message, "run 5"));
     free_example(&x);
