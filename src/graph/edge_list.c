@@ -50,7 +50,8 @@ static bool is_word(const char *cell)
 {
     double value = 0;
     const char *last_word = strrchr(cell, ' ');
-    return isalpha((unsigned char)*cell) && !strcasestr("infinity", cell) &&
+    return isalpha((unsigned char)*cell) && strcasecmp(cell, "inf") != 0 &&
+           strcasecmp(cell, "infinity") != 0 &&
            cot_parse_number(last_word ? last_word + 1 : cell, true, &value) == COT_NUMBER_INVALID;
 }
 
@@ -73,6 +74,23 @@ cot_status cot_add_edge_row(cot_table *table, const cot_row *row, cot_edge_colum
     if (weight > 0)
         cot_graph_builder_edge(builder, a, b, weight);
     return COT_OK;
+}
+
+/* Numbers under an unknown name may be weights, or as well distances or p-values. */
+static void warn_of_unused_numbers(const cot_table *table, const cot_row *row,
+                                   cot_edge_columns columns)
+{
+    for (int column = 0; (size_t)column < row->count; column++) {
+        const char *name = cot_row_cell(cot_table_header(table), column);
+        double value = 0;
+        if (*name && column != columns.source && column != columns.target &&
+            cot_parse_number(row->cells[column], true, &value) == COT_NUMBER_OK) {
+            cot_log_warning("%s: the edges have no weights; if the column '%.40s' holds strengths, "
+                            "name it 'weight'",
+                            cot_input_path(cot_table_input(table)), name);
+            return;
+        }
+    }
 }
 
 static cot_status columns_by_header(const cot_table *table, cot_edge_columns *columns,
@@ -147,6 +165,8 @@ cot_status cot_read_edge_list(cot_input *input, cot_graph_builder *builder, cot_
         status = has_header ? columns_by_header(table, &columns, err)
                             : columns_by_position(table, &row, &columns, builder, err);
     builder->weighted = columns.weight >= 0;
+    if (status == COT_OK && has_header && !builder->weighted)
+        warn_of_unused_numbers(table, &row, columns);
     while (status == COT_OK && row.count > 0) {
         /* A name with a space, a decimal comma or a stray weight would otherwise pass unseen. */
         status = row.count > width

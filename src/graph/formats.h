@@ -5,6 +5,8 @@
 #include "base/table.h"
 #include "graph/builder.h"
 
+enum { COT_GRAPH_OPENING_BYTES = 64 << 10 }; /* from which the format is told */
+
 /* These take over their input, even on failure. */
 COT_MUST_USE cot_status cot_read_edge_list(cot_input *input, cot_graph_builder *builder,
                                            cot_error *err);

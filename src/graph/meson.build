@@ -5,6 +5,7 @@ library_sources += files(
   'graph.c',
   'igraph_formats.c',
   'igraph_guard.c',
+  'igraph_stream.c',
   'read.c',
   'row_formats.c',
   'weights.c',

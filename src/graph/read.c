@@ -8,8 +8,6 @@
 #include <stdio.h>
 #include <strings.h>
 
-enum { OPENING_BYTES = 64 << 10 };
-
 typedef cot_status (*graph_reader)(cot_input *input, cot_graph_builder *builder, cot_error *err);
 
 static bool opens_with(const char *text, const char *prefix)
@@ -25,7 +23,8 @@ static const char *next_line(const char *text)
 
 static bool is_gml(const char *text)
 {
-    while (opens_with(text, "Creator") || opens_with(text, "Version") || *text == '#')
+    while (opens_with(text, "Creator") || opens_with(text, "Version") ||
+           opens_with(text, "comment") || *text == '#')
         text = next_line(text);
     return opens_with(text, "graph") && text[5 + strspn(text + 5, " \t\r\n")] == '[';
 }
@@ -84,7 +83,7 @@ cot_status cot_graph_read(const char *path, cot_graph *graph, cot_error *err)
     cot_window opening;
     cot_status status = cot_input_open(path, &input, err);
     if (status == COT_OK)
-        status = cot_input_peek(input, OPENING_BYTES, &opening, err);
+        status = cot_input_peek(input, COT_GRAPH_OPENING_BYTES, &opening, err);
     if (status == COT_OK)
         status = choose_reader(path, opening.data)(input, &builder, err);
     else

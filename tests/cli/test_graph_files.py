@@ -5,6 +5,7 @@ import gzip
 import igraph
 import pytest
 from conftest import read_table
+from test_limits import capped
 
 EDGES = {("A", "B"): 1.5, ("A", "C"): 2.0, ("B", "C"): 1200.0, ("C", "D"): 3.0}
 UNWEIGHTED = dict.fromkeys(EDGES, 1.0)
@@ -56,6 +57,7 @@ def test_numbered_names_are_not_taken_for_a_header(read_graph):
     assert set(found) == {("gene1", "gene2"), ("gene2", "gene3"), ("gene3", "gene4")}
     assert read_graph("gene1 gene2\nA B\n") == {("A", "B"): 1}
     assert read_graph("user friend\n1 2\n") == {("1", "2"): 1}
+    assert read_graph("i j\n1 2\n") == read_graph("x y\n1 2\n") == {("1", "2"): 1}
 
 
 def test_sif(read_graph):
@@ -81,6 +83,59 @@ def test_files_that_igraph_writes(read_graph, tmp_path, kind):
     content = (tmp_path / "written").read_bytes()
     assert read_graph(content) == EDGES
     assert "graph.txt" in read_graph(content[: len(content) // 3], status=1)
+
+
+GML = 'graph [ node [ id 1 label "{}" ] node [ id 2 label "{}" ] edge [ source 1 target 2 {} ] ]'
+XML = '<graphml><key id="w" for="edge" attr.name="weight" attr.type="string"/><graph>'
+XML_EDGE = '<node id="a&amp;b"/><node id="c"/><edge source="a&amp;b" target="c">{}</edge>'
+XML_END = "</graph></graphml>"
+
+
+def test_character_references_and_weights_as_text(read_graph):
+    gml = 'comment "by networkx"\n' + GML.format("IL1&#946;", "R&#x26;D &#; &#55296;", 'weight "3"')
+    assert read_graph(gml) == {("IL1β", "R&D &#; &#55296;"): 3}
+    graphml = XML + XML_EDGE.format('<data key="w">2.5</data>') + XML_END
+    assert read_graph(graphml) == {("a&b", "c"): 2.5}
+
+
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [
+        ("source,target,papers\nA,B,3\n", "if the column 'papers' holds strengths"),
+        (GML.format("A", "A", ""), "not every vertex has a 'label' of its own"),
+        (XML + XML_EDGE.format("") + '<node id="n"><graph></graph></node>' + XML_END, "2 graphs"),
+    ],
+)
+def test_what_is_left_out_draws_a_warning(coterie, content, warning):
+    assert warning in coterie("betweenness", "-", input=content).stderr
+
+
+BROKEN = {
+    "deep GML": ("graph [ " + "a [ " * 500_000, "the GML is faulty or cut short"),
+    "open quote": ('graph [ node [ label "' + "x y\n" * 300_000, "longer than 1 MiB"),
+    "long word": ("*Vertices 1\n1 " + "x" * 1_100_000, "longer than 1 MiB"),
+    "deep GraphML": (XML + "<node id='n'><graph>" * 50_000, "the GraphML is faulty or cut short"),
+    "error page": ("<!DOCTYPE html><html><body>404</body></html>", "holds no GraphML graph"),
+    "huge Pajek": ("*Network n\n*Vertices 10000001\n*Edges\n1 2\n", "0 to 10000000 vertices"),
+    "stray vertex": ("*Vertices 2\n*Edges\n1 900000000\n", "the Pajek file is faulty"),
+    "huge matrix": (
+        "%%MatrixMarket matrix coordinate pattern general\n" + "2000000000 " * 3 + "\n1 2\n",
+        "2000000000 announced",
+    ),
+}
+
+
+@pytest.mark.slow  # sanitized builds cannot run under a cap on their address space
+@pytest.mark.parametrize("name", BROKEN)
+def test_broken_files_are_refused_within_caps_on_memory_and_time(coterie, tmp_path, name):
+    content, message = BROKEN[name]
+    (tmp_path / "graph").write_text(content)
+    assert message in capped(coterie, "betweenness", tmp_path / "graph", status=1).stderr
+
+
+def test_a_stray_quote_in_a_comment_opens_no_text(read_graph):
+    pajek = '% a "remark\n*Vertices 2\n1 A\n2 B\n*Edges\n' + "1 2\n" * 300_000
+    assert read_graph(pajek) == {("A", "B"): 1}
 
 
 @pytest.mark.parametrize(
@@ -123,6 +178,7 @@ def test_dates_made_by_excel_are_pointed_out(coterie, tmp_path):
         ("galFiltered.sif", 330, 358),
         ("got.graphml", 107, 352),
         ("netscience.net", 1589, 2742),
+        ("string_interactions.tsv", 28, 120),
     ],
 )
 def test_published_files(coterie, data, tmp_path, name, vertices, edges):

@@ -1,5 +1,7 @@
 """The files of a result: that they agree with each other and with independent computations."""
 
+import json
+import re
 import resource
 import shutil
 
@@ -87,6 +89,20 @@ def test_unlinked_pairs_are_ranked_by_shared_neighbours(coterie, tmp_path):
     found = [tuple(row.values())[1:] for row in read_table(tmp_path / "unlinked_pairs.tsv")]
     assert (found[0], found[-1]) == (("A", "D", "2"), ("A", "E", "0"))
     assert set(found[1:-1]) == {("B", "E", "1"), ("C", "E", "1")}
+
+
+def test_pairs_gene_sets_and_drawings_stop_at_their_limits(coterie, tmp_path):
+    leaves = [f"L{i:03}" for i in range(300)]
+    triangles = [pair for i in range(510) for pair in clique([f"{end}{i}" for end in "ABC"])]
+    graph = write_rows(tmp_path / "g.tsv", [("hub", leaf) for leaf in leaves] + triangles)
+    sets = write_rows(tmp_path / "s.gmt", [[f"S{i}", "", *leaves[i:][:30]] for i in range(25)])
+    coterie("communities", "--graph", graph, "--gene-sets", sets, "--runs", 1, "-o", tmp_path)
+    assert len(read_table(tmp_path / "unlinked_pairs.tsv")) == 100
+    page = json.loads(re.search('"page-data">([^<]*)', (tmp_path / "report.html").read_text())[1])
+    star = page["result"]["communities"][0]
+    assert (len(star["members"]), len(page["drawings"]["communities"][0]["x"])) == (301, 100)
+    assert (len(star["unlinked"]), len(star["geneSets"]), star["geneSetCount"]) == (20, 20, 25)
+    assert (len(page["result"]["communities"]), len(page["drawings"]["map"]["x"])) == (511, 500)
 
 
 @pytest.mark.slow

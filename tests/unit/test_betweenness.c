@@ -1,4 +1,5 @@
 #include "betweenness/reference.h"
+#include "betweenness/solver.h"
 #include "machine/cpu.h"
 #include "sample_graphs.h"
 
@@ -220,6 +221,16 @@ TEST(counts_past_a_double_are_right_or_refused)
     cot_graph_free(&graph);
 }
 
+TEST(graphs_past_the_limits_are_refused_before_they_are_read)
+{
+    cot_graph graph;
+    assert_int_equal(cot_graph_from_edges(2, NULL, NULL, COT_MAX_EDGES + 1, &graph, &err),
+                     COT_ERR_LIMIT);
+    const cot_block ring = {COT_KERNEL_MAX_VERTICES + 1, COT_KERNEL_MAX_VERTICES + 1};
+    assert_int_equal(cot_solve_block(NULL, &ring, NULL, NULL, &err), COT_ERR_LIMIT);
+    assert_non_null(strstr(err.message, "16777216"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -234,6 +245,7 @@ int main(void)
         cmocka_unit_test(a_component_without_a_source_scores_zero),
         cmocka_unit_test(a_chain_of_diamonds_does_not_overflow),
         cmocka_unit_test(counts_past_a_double_are_right_or_refused),
+        cmocka_unit_test(graphs_past_the_limits_are_refused_before_they_are_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
