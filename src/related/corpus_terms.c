@@ -160,6 +160,21 @@ static void apply_idf(cot_term_rows *kernels, const uint64_t *frequencies, uint3
     }
 }
 
+static int compare_heaviest_first(const void *left, const void *right)
+{
+    const cot_term_weight *a = left, *b = right;
+    return (a->weight < b->weight) - (a->weight > b->weight);
+}
+
+static void sort_terms(cot_term_rows *kernels)
+{
+#pragma omp parallel for
+    for (uint32_t kernel = 0; kernel < kernels->count; kernel++)
+        qsort(kernels->terms + kernels->offsets[kernel],
+              kernels->offsets[kernel + 1] - kernels->offsets[kernel], sizeof *kernels->terms,
+              compare_heaviest_first);
+}
+
 uint64_t cot_corpus_terms_bytes(const cot_index *index, uint32_t kernel_count)
 {
     const uint64_t articles = cot_index_describe(index)->article_count;
@@ -189,8 +204,10 @@ cot_status cot_corpus_terms_open(const cot_index *index, const uint32_t *documen
     uint64_t *frequencies = cot_alloc(corpus->terms.count, sizeof *frequencies);
     status = corpus->blocks && frequencies ? count_frequencies(corpus, frequencies, err)
                                            : cot_fail_memory(err);
-    if (status == COT_OK)
+    if (status == COT_OK) {
         apply_idf(&corpus->kernels, frequencies, corpus->articles.count);
+        sort_terms(&corpus->kernels);
+    }
     free(frequencies);
     return status;
 }

@@ -11,7 +11,7 @@ typedef struct {
     const cot_index *index;
     cot_selection articles;
     cot_names terms;
-    cot_term_rows kernels; /* weighted by local * idf */
+    cot_term_rows kernels; /* weighted by local * idf, heaviest first */
     uint32_t block_count;
     cot_term_rows *blocks; /* those kept from counting; the rest are read again */
 } cot_corpus_terms;

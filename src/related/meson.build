@@ -4,6 +4,7 @@ library_sources += files(
   'co_mentions.c',
   'corpus_terms.c',
   'graph.c',
+  'inverted_block.c',
   'kernels.c',
   'method_terms.c',
   'model_read.c',

@@ -1,40 +1,37 @@
 /* Exact search, pruned by upper bounds.
  *
  * An abstract is a query of some ninety terms, none of them decisive, so methods that skip postings
- * skip few. Instead a block's weights are rounded up to one byte, and 16-bit sums bound a kernel's
- * similarity to all of its articles at once: common terms are dense rows, added with vector
- * instructions, and the rest are postings. Only an article whose bound reaches the kernel's worst
- * hit is scored in full. */
+ * skip few. Instead 16-bit sums bound a kernel's similarity to all articles of a block at once.
+ * Postings come first, then rows, heaviest first. The rows that remain can add no more than the
+ * product of the kernel's and the article's lengths over them (Cauchy-Schwarz). Once that leaves
+ * few articles able to reach the kernel's worst hit, only those go on, and the last of them are
+ * scored in full. The larger the corpus, the better the worst hit and the sooner that is. */
 #include "related/nearest.h"
 
 #include "base/error.h"
-#include "base/memory.h"
 #include "base/sort.h"
 #include "machine/cpu.h"
+#include "related/inverted_block.h"
 #include "related/ranked.h"
 
+#include <endian.h>
+
 enum {
-    LEVELS = 255,     /* of a weight in one byte */
-    DENSE_SHARE = 32, /* a term in one of this many articles is cheaper as a row */
     ROWS_AT_ONCE = 4,
-    STRIP = 256, /* a block's width is a multiple of it */
-    SCAN = 32,   /* bounds that are tested together */
-    AHEAD = 3,   /* candidates fetched before they are scored */
+    SCAN = 64,      /* bounds that are tested together */
+    FEW_SHARE = 64, /* one of this many articles is cheaper to follow alone than in whole rows */
+    AHEAD = 3,      /* candidates fetched before they are scored */
+    UNBOUNDED = UINT16_MAX,
 };
 
+/* A row of one of the kernel's terms. */
 typedef struct {
-    uint32_t first, count; /* of its postings; a dense term has none */
-    uint32_t row;          /* from 1; row 0 is all zero */
-} term_place;
-
-typedef struct {
-    const cot_term_rows *articles;
-    uint32_t width;
-    term_place *places;
-    uint32_t *postings; /* position << 8 | level */
-    /* Word i of a row holds the levels of articles i (low byte) and i + width / 2 (high byte). */
-    uint16_t *rows;
-} inverted_block;
+    uint32_t row;
+    uint16_t multiplier;
+    /* This row and the later ones add at most rest * steps / 256, with the steps of this tier. */
+    uint8_t tier;
+    uint16_t rest; /* or UNBOUNDED */
+} row_use;
 
 typedef struct {
     uint32_t pmid, term_count, depth;
@@ -43,7 +40,16 @@ typedef struct {
     uint32_t *weight_of_term; /* the thread's scratch, zero between queries */
     bool weights_spread;
     double scale; /* from a weight to its multiplier */
+    uint32_t row_count;
 } kernel_query;
+
+/* One thread's room for one kernel's search of a block. */
+typedef struct {
+    uint16_t bounds[COT_NEAREST_BLOCK];
+    uint16_t candidates[COT_NEAREST_BLOCK];
+    uint32_t candidate_count;
+    row_use uses[]; /* then ROWS_AT_ONCE that are zero */
+} workspace;
 
 cot_status cot_nearest_init(cot_nearest *nearest, uint32_t kernel_count, uint32_t depth,
                             cot_error *err)
@@ -132,55 +138,64 @@ cot_status cot_nearest_search_plainly(cot_nearest *nearest, const cot_term_rows 
     return COT_OK;
 }
 
-static bool invert_block(const cot_term_rows *articles, uint32_t term_count, cot_arena *arena,
-                         inverted_block *block)
-{
-    const uint32_t width = (articles->count + STRIP - 1) / STRIP * STRIP, half = width / 2;
-    term_place *places = cot_arena_alloc(arena, term_count, sizeof *places);
-    if (!places)
-        return false;
-    for (uint64_t i = 0; i < articles->offsets[articles->count]; i++)
-        places[articles->terms[i].term].count++;
-    uint32_t row_count = 1, posting_count = 0;
-    for (term_place *place = places; place < places + term_count; place++) {
-        if (place->count >= width / DENSE_SHARE) {
-            place->row = row_count++;
-        } else {
-            place->first = posting_count;
-            posting_count += place->count;
-        }
-        place->count = 0;
-    }
-
-    *block = (inverted_block){articles, width, places,
-                              cot_arena_alloc(arena, posting_count, sizeof *block->postings),
-                              cot_arena_alloc(arena, (size_t)row_count * half, sizeof(uint16_t))};
-    if (arena->failed)
-        return false;
-    for (uint32_t position = 0; position < articles->count; position++) {
-        const uint32_t shift = position < half ? 0 : 8, word = position % half;
-        for (uint64_t i = articles->offsets[position]; i < articles->offsets[position + 1]; i++) {
-            term_place *place = &places[articles->terms[i].term];
-            const uint64_t unit = (uint64_t)COT_PMRA_UNIT, weight = articles->terms[i].weight;
-            const uint32_t level = (uint32_t)((weight * LEVELS + unit - 1) / unit);
-            if (place->row)
-                block->rows[(size_t)place->row * half + word] |= (uint16_t)(level << shift);
-            else
-                block->postings[place->first + place->count++] = position << 8 | level;
-        }
-    }
-    return true;
-}
-
 static inline uint16_t multiply_high(uint16_t a, uint16_t b)
 {
     return (uint16_t)((uint32_t)a * b >> 16);
 }
 
-/* Using a whole word for its high byte saves a mask, and only raises the bound. */
-static inline void add_rows(uint16_t *restrict low, uint16_t *restrict high, uint32_t half,
-                            const uint16_t *const *rows, const uint16_t *multipliers)
+/* Starts the bounds from the postings, and lists the rows. The multipliers sum to 65535 at most and
+ * a term adds no more than its own, so nothing wraps. */
+static inline void add_postings(kernel_query *query, const cot_inverted_block *block,
+                                workspace *work)
 {
+    uint64_t total = 1;
+    for (uint32_t i = 0; i < query->term_count; i++) {
+        const uint32_t first = block->places[query->terms[i].term].first;
+        __builtin_prefetch(block->positions + first);
+        __builtin_prefetch(block->levels + first);
+        total += query->terms[i].weight;
+    }
+    query->scale = (double)(UINT16_MAX - query->term_count) / (double)total;
+
+    memset(work->bounds, 0, block->width * sizeof *work->bounds);
+    for (uint32_t i = 0; i < query->term_count; i++) {
+        const cot_term_place place = block->places[query->terms[i].term];
+        const uint32_t multiplier = (uint32_t)(query->terms[i].weight * query->scale) + 1;
+        const uint16_t *positions = block->positions + place.first;
+        const uint8_t *levels = block->levels + place.first;
+#pragma GCC unroll 4
+        for (size_t p = 0; p < place.count; p++)
+            work->bounds[positions[p]] += (uint16_t)((levels[p] * multiplier >> 8) + 1);
+        work->uses[query->row_count] = (row_use){place.row, (uint16_t)multiplier};
+        query->row_count += place.row != 0;
+    }
+    memset(work->uses + query->row_count, 0, ROWS_AT_ONCE * sizeof *work->uses);
+}
+
+static inline void bound_rests(const cot_inverted_block *block, row_use *uses, uint32_t count)
+{
+    uint32_t square = 0;
+    uint8_t tier = 0;
+    for (row_use *use = uses + count; use > uses;) {
+        use--;
+        square += (uint32_t)use->multiplier * use->multiplier;
+        use->tier = tier = COT_MAX(tier, block->tier_of_row[use->row]);
+        const float rest = sqrtf((float)square) * block->tiers[tier].step + 1;
+        use->rest = (uint16_t)COT_MIN(rest, UNBOUNDED);
+    }
+}
+
+/* Using a whole word for its high byte saves a mask, and only raises the bound. */
+static inline void add_rows(const cot_inverted_block *block, const row_use *uses,
+                            uint16_t *restrict low, uint16_t *restrict high)
+{
+    const size_t half = block->width / 2;
+    const uint16_t *rows[ROWS_AT_ONCE];
+    uint16_t multipliers[ROWS_AT_ONCE];
+    for (int r = 0; r < ROWS_AT_ONCE; r++) {
+        rows[r] = cot_block_row(block, uses[r].row);
+        multipliers[r] = uses[r].multiplier;
+    }
 #pragma omp simd
     for (size_t i = 0; i < half; i++) {
         uint16_t low_sum = low[i], high_sum = high[i];
@@ -193,50 +208,82 @@ static inline void add_rows(uint16_t *restrict low, uint16_t *restrict high, uin
     }
 }
 
-/* The multipliers sum to 65535 at most and a term adds no more than its own, so nothing wraps. */
-static inline void bound_articles(kernel_query *query, const inverted_block *block,
-                                  uint16_t *bounds)
+/* Adds the same rows for the candidates alone, and keeps those that can still reach `least`. */
+static inline void narrow_candidates(const cot_inverted_block *block, const row_use *uses,
+                                     uint16_t least, workspace *work)
 {
-    uint64_t total = 1;
-    for (uint32_t i = 0; i < query->term_count; i++) {
-        total += query->terms[i].weight;
-        __builtin_prefetch(block->postings + block->places[query->terms[i].term].first);
+    const uint32_t count = work->candidate_count;
+    for (uint32_t c = 0; c < count; c++) {
+        const cot_row_place place = cot_block_row_place(block, work->candidates[c]);
+        uint32_t sum = 0;
+        for (int r = 0; r < ROWS_AT_ONCE; r++)
+            sum += (cot_block_row(block, uses[r].row)[place.word] >> place.shift & 0xffU) *
+                   uses[r].multiplier;
+        work->bounds[work->candidates[c]] += (uint16_t)(sum >> 8);
     }
-    query->scale = (double)(UINT16_MAX - query->term_count) / (double)total;
-
-    const uint32_t half = block->width / 2;
-    const uint16_t *rows[ROWS_AT_ONCE];
-    uint16_t multipliers[ROWS_AT_ONCE] = {0};
-    int waiting = 0;
-    memset(bounds, 0, block->width * sizeof *bounds);
-    for (uint32_t i = 0; i < query->term_count; i++) {
-        const term_place place = block->places[query->terms[i].term];
-        const uint32_t multiplier = (uint32_t)(query->terms[i].weight * query->scale) + 1;
-        const uint32_t *postings = block->postings + place.first;
-#pragma GCC unroll 4
-        for (size_t p = 0; p < place.count; p++)
-            bounds[postings[p] >> 8] += (uint16_t)((postings[p] & 0xff) * multiplier >> 8);
-        if (!place.row)
-            continue;
-        rows[waiting] = block->rows + (size_t)place.row * half;
-        multipliers[waiting++] = (uint16_t)multiplier;
-        if (waiting == ROWS_AT_ONCE) {
-            add_rows(bounds, bounds + half, half, rows, multipliers);
-            waiting = 0;
-        }
+    const row_use next = uses[ROWS_AT_ONCE];
+    const uint8_t *steps = block->tiers[next.tier].steps;
+    uint32_t kept = 0;
+    for (uint32_t c = 0; c < count; c++) {
+        const uint16_t position = work->candidates[kept] = work->candidates[c];
+        kept += work->bounds[position] + (steps[position] * next.rest >> 8) >= least;
     }
-    for (int r = waiting; r < ROWS_AT_ONCE; r++)
-        rows[r] = block->rows;
-    if (waiting)
-        add_rows(bounds, bounds + half, half, rows, multipliers);
+    work->candidate_count = kept;
 }
 
-/* No article with a lower bound can be a hit. Each term's product was rounded down by under 1. */
-static uint32_t least_useful_bound(const kernel_query *query)
+/* Bit 8 * i + j says whether article i + 8 * j can reach `least`. */
+static inline uint64_t mark_reaching(const uint16_t *bounds, const uint8_t *steps, uint16_t rest,
+                                     uint16_t least)
+{
+    uint8_t reaches[SCAN];
+#pragma omp simd
+    for (size_t i = 0; i < SCAN; i++) {
+        const uint16_t lacking = (uint16_t)(least - COT_MIN(least, bounds[i]));
+        reaches[i] = multiply_high((uint16_t)(steps[i] << 8), rest) >= lacking;
+    }
+    uint64_t marks = 0;
+    for (size_t j = 0; j < SCAN / 8; j++) {
+        uint64_t eight;
+        memcpy(&eight, reaches + 8 * j, sizeof eight);
+        marks |= le64toh(eight) << j;
+    }
+    return marks;
+}
+
+/* Lists the articles that can reach `least` with the rows from `next` on. While there are such
+ * rows, it gives up and returns false as soon as those articles prove not to be few. */
+static inline bool list_candidates(const cot_inverted_block *block, const row_use *next,
+                                   uint16_t least, workspace *work)
+{
+    if (next->rest == UNBOUNDED)
+        return false;
+    const uint8_t *steps = block->tiers[next->tier].steps;
+    const uint16_t rest = next->rest;
+    const uint32_t article_count = block->articles->count;
+    uint32_t count = 0;
+    for (uint32_t first = 0; first < article_count; first += SCAN) {
+        uint64_t marks = mark_reaching(work->bounds + first, steps + first, rest, least);
+        for (; marks; marks &= marks - 1) {
+            const uint32_t bit = (uint32_t)__builtin_ctzll(marks);
+            const uint32_t position = first + bit / 8 + bit % 8 * 8;
+            work->candidates[count] = (uint16_t)position;
+            count += position < article_count;
+        }
+        if (count > first / FEW_SHARE + SCAN / 4 && next->row)
+            return false;
+    }
+    work->candidate_count = count;
+    return true;
+}
+
+/* No article with a lower bound can be a hit. Each row's product was rounded down by under 1, and
+ * without rows a bound of 0 means that no term is shared. */
+static uint16_t least_useful_bound(const kernel_query *query)
 {
     const double bound =
-        cot_ranked_score(query->hits[0]) / COT_PMRA_UNIT * query->scale * LEVELS / 256;
-    return (uint32_t)COT_MIN(COT_MAX(0, bound - query->term_count - 1), UINT16_MAX);
+        cot_ranked_score(query->hits[0]) / COT_PMRA_UNIT * query->scale * COT_BLOCK_LEVELS / 256;
+    const double least = COT_MAX(query->row_count == 0, bound - query->row_count - 1);
+    return (uint16_t)COT_MIN(least, UINT16_MAX);
 }
 
 static inline void prefetch_article(const cot_term_rows *articles, uint32_t position)
@@ -246,77 +293,81 @@ static inline void prefetch_article(const cot_term_rows *articles, uint32_t posi
         __builtin_prefetch(articles->terms + i);
 }
 
-/* Scores the articles that may be hits, among those with bounds from `least` to below `limit`. */
-static inline void score_candidates(kernel_query *query, const inverted_block *block,
-                                    const uint16_t *bounds, uint32_t least, uint32_t limit)
+/* Scores the candidates that may be hits, among those with bounds below `limit`. */
+static inline void score_candidates(kernel_query *query, const cot_term_rows *articles,
+                                    const workspace *work, uint32_t limit)
 {
-    const cot_term_rows *articles = block->articles;
-    uint16_t candidates[COT_NEAREST_BLOCK];
-    uint32_t count = 0;
-    least = COT_MAX(least, least_useful_bound(query));
-    for (uint32_t first = 0; least < limit && first < articles->count; first += SCAN) {
-        uint16_t highest = 0;
-#pragma omp simd reduction(max : highest)
-        for (size_t i = 0; i < SCAN; i++)
-            highest = COT_MAX(highest, bounds[first + i]);
-        if (highest < least)
-            continue;
-        for (uint32_t i = first; i < COT_MIN(first + SCAN, articles->count); i++) {
-            candidates[count] = (uint16_t)i;
-            count += bounds[i] - least < limit - least;
-        }
-    }
+    const uint32_t count = work->candidate_count;
+    for (uint32_t i = 0; i < count; i++)
+        __builtin_prefetch(articles->offsets + work->candidates[i]);
     for (uint32_t i = 0; i < count + AHEAD; i++) {
-        if (i < count)
-            prefetch_article(articles, candidates[i]);
-        if (i >= AHEAD && bounds[candidates[i - AHEAD]] >= least_useful_bound(query))
-            score_article(query, articles, candidates[i - AHEAD]);
+        if (i < count && work->bounds[work->candidates[i]] < limit)
+            prefetch_article(articles, work->candidates[i]);
+        if (i < AHEAD)
+            continue;
+        const uint16_t position = work->candidates[i - AHEAD], bound = work->bounds[position];
+        if (bound < limit && bound >= least_useful_bound(query))
+            score_article(query, articles, position);
     }
 }
 
 /* A bound that a little over `depth` articles reach. Scoring those first fills an empty heap with
  * hits that mostly stay. */
-static inline uint32_t promising_bound(const uint16_t *bounds, uint32_t width, uint32_t depth)
+static inline uint16_t promising_bound(const uint16_t *bounds, uint32_t width, uint32_t depth)
 {
-    uint16_t highest[STRIP] = {0};
-    for (size_t first = 0; first < width; first += STRIP)
-        for (size_t i = 0; i < STRIP; i++)
+    uint16_t highest[COT_BLOCK_STRIP] = {0};
+    for (size_t first = 0; first < width; first += COT_BLOCK_STRIP)
+        for (size_t i = 0; i < COT_BLOCK_STRIP; i++)
             highest[i] = COT_MAX(highest[i], bounds[first + i]);
     uint16_t bound = 0;
     for (uint16_t bit = 1 << 15; bit; bit >>= 1) {
         uint16_t reaching = 0;
-        for (size_t i = 0; i < STRIP; i++)
+        for (size_t i = 0; i < COT_BLOCK_STRIP; i++)
             reaching = (uint16_t)(reaching + (highest[i] >= (uint16_t)(bound | bit)));
         bound |= reaching >= depth ? bit : 0;
     }
     return bound;
 }
 
-static inline void search_block(kernel_query *query, const inverted_block *block)
+static inline void search_block(kernel_query *query, const cot_inverted_block *block,
+                                workspace *work)
 {
-    _Alignas(64) uint16_t bounds[COT_NEAREST_BLOCK];
+    add_postings(query, block, work);
+    bound_rests(block, work->uses, query->row_count);
+    const bool has_worst = query->hits[0] != 0;
+    const uint16_t least = least_useful_bound(query);
+    const row_use *next = work->uses;
+    for (; next->row && !(has_worst && list_candidates(block, next, least, work));
+         next += ROWS_AT_ONCE)
+        add_rows(block, next, work->bounds, work->bounds + block->width / 2);
+
     uint32_t limit = UINT32_MAX;
-    bound_articles(query, block, bounds);
-    if (query->hits[0] == 0) {
-        limit = promising_bound(bounds, block->width, query->depth);
-        score_candidates(query, block, bounds, limit, UINT32_MAX);
+    if (!has_worst) {
+        const uint16_t promising = promising_bound(work->bounds, block->width, query->depth);
+        list_candidates(block, next, COT_MAX(least, promising), work);
+        score_candidates(query, block->articles, work, limit);
+        limit = promising;
     }
-    score_candidates(query, block, bounds, 0, limit);
+    if (!next->row)
+        list_candidates(block, next, least_useful_bound(query), work);
+    for (; next->row; next += ROWS_AT_ONCE)
+        narrow_candidates(block, next, least, work);
+    score_candidates(query, block->articles, work, limit);
 }
 
-typedef void block_searcher(kernel_query *query, const inverted_block *block);
+typedef void block_searcher(kernel_query *query, const cot_inverted_block *block, workspace *work);
 
-__attribute__((flatten)) static void search_portably(kernel_query *query,
-                                                     const inverted_block *block)
+__attribute__((flatten)) static void
+search_portably(kernel_query *query, const cot_inverted_block *block, workspace *work)
 {
-    search_block(query, block);
+    search_block(query, block, work);
 }
 
 #ifdef __x86_64__
 __attribute__((flatten, target("avx2,bmi,bmi2"))) static void
-search_with_avx2(kernel_query *query, const inverted_block *block)
+search_with_avx2(kernel_query *query, const cot_inverted_block *block, workspace *work)
 {
-    search_block(query, block);
+    search_block(query, block, work);
 }
 #else
 #define search_with_avx2 search_portably
@@ -333,22 +384,25 @@ cot_status cot_nearest_search(cot_nearest *nearest, const cot_term_rows *kernels
     block_searcher *search =
         instructions == COT_KERNEL_PORTABLE ? search_portably : search_with_avx2;
     cot_arena arena = {0};
-    inverted_block inverted;
-    bool failed = !invert_block(block, term_count, &arena, &inverted);
+    cot_inverted_block inverted;
+    bool failed = !cot_invert_block(block, term_count, &arena, &inverted);
     if (!failed) {
 #pragma omp parallel reduction(|| : failed)
         {
             uint32_t *weight_of_term = cot_alloc(term_count, sizeof *weight_of_term);
-            failed = !weight_of_term;
+            workspace *work = cot_alloc_aligned(
+                64, sizeof *work + ((size_t)term_count + ROWS_AT_ONCE) * sizeof *work->uses);
+            failed = !weight_of_term || !work;
 #pragma omp for schedule(dynamic, 16)
             for (uint32_t kernel = 0; kernel < kernels->count; kernel++) {
                 kernel_query query = begin_query(nearest, kernels, kernel, weight_of_term);
                 if (failed || query.term_count == 0)
                     continue;
-                search(&query, &inverted);
+                search(&query, &inverted, work);
                 end_query(&query);
             }
             free(weight_of_term);
+            free(work);
         }
     }
     cot_arena_free(&arena);

@@ -21,7 +21,8 @@ COT_MUST_USE cot_status cot_nearest_init(cot_nearest *nearest, uint32_t kernel_c
 void cot_nearest_free(cot_nearest *nearest);
 
 /* Offers every article of the block to every kernel but itself. The kernels' weights are local *
- * idf, the block's are local, and all terms are below `term_count`. */
+ * idf, the block's are local, and all terms are below `term_count`. It is fastest with each
+ * kernel's heaviest terms first. */
 COT_MUST_USE cot_status cot_nearest_search(cot_nearest *nearest, const cot_term_rows *kernels,
                                            const cot_term_rows *block, uint32_t term_count,
                                            cot_error *err);

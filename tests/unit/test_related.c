@@ -65,22 +65,17 @@ static cot_term_rows random_rows(cot_random *random, uint32_t count, uint32_t fi
     return rows;
 }
 
-static void compare_searches(uint64_t seed, uint32_t depth, uint32_t levels, double heaviest,
-                             const uint32_t block_sizes[3])
+/* Frees the kernels and the blocks. */
+static void compare_on(cot_term_rows *kernels, cot_term_rows blocks[3], uint32_t depth)
 {
-    cot_random random = {seed};
-    cot_term_rows kernels = random_rows(&random, KERNELS, 1, 18, levels);
     cot_nearest pruned, plain;
     cot_error err;
     assert_ok(cot_nearest_init(&pruned, KERNELS, depth, &err));
     assert_ok(cot_nearest_init(&plain, KERNELS, depth, &err));
     for (uint32_t b = 0; b < 3; b++) {
-        /* Later blocks have lower PMIDs, so their ties must displace earlier hits. */
-        cot_term_rows block =
-            random_rows(&random, block_sizes[b], (2 - b) * 20000, heaviest, levels);
-        assert_ok(cot_nearest_search(&pruned, &kernels, &block, TERMS, &err));
-        assert_ok(cot_nearest_search_plainly(&plain, &kernels, &block, TERMS, &err));
-        cot_term_rows_free(&block);
+        assert_ok(cot_nearest_search(&pruned, kernels, &blocks[b], TERMS, &err));
+        assert_ok(cot_nearest_search_plainly(&plain, kernels, &blocks[b], TERMS, &err));
+        cot_term_rows_free(&blocks[b]);
     }
     uint32_t total = 0;
     for (uint32_t k = 0; k < KERNELS; k++) {
@@ -93,7 +88,23 @@ static void compare_searches(uint64_t seed, uint32_t depth, uint32_t levels, dou
     assert_true(total > 0);
     cot_nearest_free(&pruned);
     cot_nearest_free(&plain);
-    cot_term_rows_free(&kernels);
+    cot_term_rows_free(kernels);
+}
+
+/* Later blocks have lower PMIDs, so their ties must displace earlier hits. */
+static uint32_t first_pmid_of(uint32_t block)
+{
+    return (2 - block) * 20000;
+}
+
+static void compare_searches(uint64_t seed, uint32_t depth, uint32_t levels, double heaviest,
+                             const uint32_t block_sizes[3])
+{
+    cot_random random = {seed};
+    cot_term_rows kernels = random_rows(&random, KERNELS, 1, 18, levels), blocks[3];
+    for (uint32_t b = 0; b < 3; b++)
+        blocks[b] = random_rows(&random, block_sizes[b], first_pmid_of(b), heaviest, levels);
+    compare_on(&kernels, blocks, depth);
 }
 
 TEST(the_pruned_search_equals_brute_force)
@@ -104,6 +115,23 @@ TEST(the_pruned_search_equals_brute_force)
     for (uint32_t seed = 4; seed < 40; seed++)
         compare_searches(seed, 1 + seed * 7 % 99, 1 + seed % 4, 1,
                          (uint32_t[]){seed, seed * 20, 1 + seed % 3});
+}
+
+/* An article in proportion to its kernel meets the bound on the rows that are skipped exactly. Each
+ * block's copies beat those of the last by a hair, or tie with them. */
+TEST(copies_of_a_kernel_survive_the_tightest_bound)
+{
+    for (uint64_t seed = 1; seed <= 6; seed++) {
+        cot_random random = {seed};
+        cot_term_rows kernels = random_rows(&random, KERNELS, 50000, 8, 1000), blocks[3];
+        for (uint32_t b = 0; b < 3; b++) {
+            cot_random same = {seed};
+            blocks[b] = random_rows(&same, 4000, first_pmid_of(b), 0.3, 1000);
+            for (uint64_t at = 0; at < kernels.offsets[KERNELS]; at++)
+                blocks[b].terms[at].weight = kernels.terms[at].weight / 9 + b / 2 * 64;
+        }
+        compare_on(&kernels, blocks, 1);
+    }
 }
 
 TEST(method_phrases_match_whole_words)
@@ -124,6 +152,7 @@ int main(void)
         cmocka_unit_test(pmra_weights_are_the_published_ones),
         cmocka_unit_test(base_weights_are_the_papers),
         cmocka_unit_test(the_pruned_search_equals_brute_force),
+        cmocka_unit_test(copies_of_a_kernel_survive_the_tightest_bound),
         cmocka_unit_test(method_phrases_match_whole_words),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
