@@ -41,6 +41,7 @@ static cot_status count_terms(const cot_documents *documents, const cot_text_opt
     const cot_term_options limits = {
         .keep_stop_words = options->keep_stop_words,
         .stem = options->stem,
+        .spell = true,
         .bigrams = options->features == COT_FEATURES_BIGRAMS,
         .min_documents =
             (uint32_t)fmax(options->min_documents, ceil(options->min_share * count - margin)),

@@ -266,9 +266,9 @@ cot_status cot_term_matrix_build(const cot_document_source *source, const cot_te
         ready = build.sinks[worker] != NULL;
     }
     cot_status status = ready ? count_documents(&build, source, err) : cot_fail_memory(err);
-    if (status == COT_OK &&
-        !(choose_terms(&build, options, matrix) && spell_terms(&build, matrix) &&
-          fill_matrix(&build, source->count, matrix)))
+    if (status == COT_OK && !(choose_terms(&build, options, matrix) &&
+                              (!options->spell || spell_terms(&build, matrix)) &&
+                              fill_matrix(&build, source->count, matrix)))
         status = cot_fail_memory(err);
 
     for (unsigned worker = 0; build.sinks && worker < build.worker_count; worker++)

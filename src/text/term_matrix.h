@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     bool keep_stop_words;
     bool stem;
+    bool spell;   /* find the matrix's spellings */
     bool bigrams; /* terms are pairs of successive words, with "." for the end of a sentence */
     uint32_t min_documents; /* a term in fewer documents is dropped */
     uint32_t max_documents; /* and one in more; 0 sets no limit */
@@ -39,7 +40,7 @@ typedef struct {
     cot_lists documents; /* by document: its terms, ascending */
     float *counts;       /* beside documents.values; a float, so that weights can replace it */
     cot_names terms;
-    cot_names spellings;       /* by term: the commonest word with that stem, or else the term */
+    cot_names spellings;       /* by term, if asked for: its commonest word, or else the term */
     uint32_t *document_counts; /* by term */
 } cot_term_matrix;
 

@@ -29,6 +29,7 @@ static void expect_terms(const char **texts, uint32_t count, cot_term_options op
     cot_term_matrix matrix;
     cot_error err;
     const cot_document_source source = {count, read_text, texts};
+    options.spell = true;
     assert_ok(cot_term_matrix_build(&source, &options, &matrix, &err));
     cot_buffer found = {0};
     for (uint32_t i = 0; i < count; i++) {
@@ -89,7 +90,7 @@ TEST(threads_leave_no_trace)
         texts[i] = storage[i];
     }
     const cot_document_source source = {COUNT, read_text, texts};
-    const cot_term_options options = {.stem = true, .min_documents = 4};
+    const cot_term_options options = {.stem = true, .spell = true, .min_documents = 4};
     cot_term_matrix found[2];
     cot_error err;
     for (int i = 0; i < 2; i++) {
