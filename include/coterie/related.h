@@ -33,7 +33,8 @@ COT_MUST_USE cot_status cot_related_build(const cot_index *index,
                                           const cot_related_options *options, cot_shard shard,
                                           cot_error *err);
 
-/* The PMIDs that a build would take as kernels, ascending, to be released with free(). */
+/* The PMIDs that a build with a table of neighbours would take as kernels, whether or not the index
+ * holds them. Ascending, and to be released with free(). */
 COT_MUST_USE cot_status cot_related_kernel_pmids(const cot_index *index,
                                                  const cot_related_options *options,
                                                  uint32_t **pmids, uint32_t *count, cot_error *err);

@@ -11,6 +11,7 @@
 typedef struct {
     const cot_index *index;
     const cot_related_options *options;
+    bool takes_absent;         /* articles that the index lacks, whose neighbours need a table */
     cot_references references; /* without a table, only its links, which come from the index */
     cot_names method_terms;
     cot_index_reader reader;
@@ -59,7 +60,7 @@ static cot_status add_kernel(kernel_choice *choice, uint32_t pmid, cot_kernels *
     }
     if (article.flags & (COT_ARTICLE_RETRACTED | COT_ARTICLE_NOTICE))
         return COT_OK;
-    if (document == COT_NONE && !choice->options->neighbours) {
+    if (document == COT_NONE && !choice->takes_absent) {
         choice->absent++;
         return COT_OK;
     }
@@ -150,11 +151,11 @@ static void log_choice(const kernel_choice *choice, const cot_kernels *kernels)
                         choice->options->references, choice->absent);
 }
 
-cot_status cot_kernels_choose(const cot_index *index, const cot_related_options *options,
-                              cot_kernels *kernels, cot_error *err)
+static cot_status choose(const cot_index *index, const cot_related_options *options,
+                         bool takes_absent, cot_kernels *kernels, cot_error *err)
 {
     *kernels = (cot_kernels){0};
-    kernel_choice choice = {index, options};
+    kernel_choice choice = {index, options, takes_absent};
     cot_status status = cot_method_terms_load(options->method_terms, &choice.method_terms, err);
     if (status == COT_OK && options->references)
         status = cot_references_read(options->references, options->mim_to_gene,
@@ -181,6 +182,12 @@ cot_status cot_kernels_choose(const cot_index *index, const cot_related_options 
     return status;
 }
 
+cot_status cot_kernels_choose(const cot_index *index, const cot_related_options *options,
+                              cot_kernels *kernels, cot_error *err)
+{
+    return choose(index, options, options->neighbours != NULL, kernels, err);
+}
+
 void cot_kernels_free(cot_kernels *kernels)
 {
     free(kernels->pmids);
@@ -199,7 +206,7 @@ cot_status cot_related_kernel_pmids(const cot_index *index, const cot_related_op
                                     uint32_t **pmids, uint32_t *count, cot_error *err)
 {
     cot_kernels kernels;
-    const cot_status status = cot_kernels_choose(index, options, &kernels, err);
+    const cot_status status = choose(index, options, true, &kernels, err);
     if (status == COT_OK) {
         *pmids = kernels.pmids;
         *count = kernels.count;

@@ -70,15 +70,23 @@ static cot_status read_mim_genes(const char *path, cot_pairs *genes_of_mim, cot_
     return status == COT_OK && genes_of_mim->failed ? cot_fail_memory(err) : status;
 }
 
-static cot_status link_genes(const reference_reader *reader, const char *word, uint32_t pmid,
-                             cot_pairs *links, cot_error *err)
+/* Also true of NA, which is an alias of the gene XK. */
+static bool is_missing(const char *cell)
+{
+    double unused;
+    return cot_parse_number(cell, false, &unused) == COT_NUMBER_MISSING;
+}
+
+/* False if the word names no single known gene. */
+static bool link_genes(const reference_reader *reader, const char *word, uint32_t pmid,
+                       cot_pairs *links)
 {
     uint32_t gene;
     if (!reader->by_mim) {
-        const cot_status status = cot_gene_resolve(reader->nomenclature, word, &gene, err);
-        if (status == COT_OK)
-            cot_pairs_add(links, pmid, cot_gene_at(reader->nomenclature, gene).id);
-        return status;
+        if (is_missing(word) || cot_genes_find(reader->nomenclature, word, &gene, 1) != 1)
+            return false;
+        cot_pairs_add(links, pmid, cot_gene_at(reader->nomenclature, gene).id);
+        return true;
     }
     /* OMIM prints the type of an entry as a sign before its number. */
     uint64_t mim = 0;
@@ -92,7 +100,19 @@ static cot_status link_genes(const reference_reader *reader, const char *word, u
         cot_pairs_add(links, pmid, cot_pair_second(known->items[at]));
         found = true;
     }
-    return found ? COT_OK : cot_fail(err, COT_ERR_INPUT, "MIM number '%s' is no known gene", word);
+    return found;
+}
+
+/* Suggestions take milliseconds, so only the first such row gets them. */
+static void explain_skip(reference_reader *reader, const char *word)
+{
+    cot_error *why = &reader->first_skip;
+    uint32_t gene;
+    if (reader->by_mim)
+        cot_error_set(why, COT_ERR_INPUT, "MIM number '%s' is no known gene", word);
+    else if (is_missing(word) || cot_gene_resolve(reader->nomenclature, word, &gene, why) == COT_OK)
+        cot_error_set(why, COT_ERR_INPUT, "the gene is missing");
+    cot_table_locate(reader->table, why);
 }
 
 static bool is_one_of(const char *word, const char *a, const char *b, const char *c)
@@ -103,28 +123,26 @@ static bool is_one_of(const char *word, const char *a, const char *b, const char
 static cot_status read_reference(reference_reader *reader, const cot_row *row,
                                  cot_references *references, cot_error *err)
 {
-    double number;
     uint32_t pmid;
-    if (cot_parse_number(cot_row_cell(row, reader->pmid), false, &number) == COT_NUMBER_MISSING) {
+    if (row->count > cot_table_header(reader->table)->width)
+        return cot_table_fail(reader->table, err, "the row has more cells than the header");
+    if (is_missing(cot_row_cell(row, reader->pmid))) {
         reader->without_pmid++; /* such as books, and abstracts of meetings */
         return COT_OK;
     }
     if (cot_table_id(reader->table, reader->pmid, &pmid, err) != COT_OK)
         return err->status;
-    if (link_genes(reader, cot_row_cell(row, reader->gene), pmid, &references->links, err) !=
-            COT_OK &&
-        reader->skipped++ == 0) {
-        cot_table_locate(reader->table, err);
-        reader->first_skip = *err;
-    }
+    const char *gene = cot_row_cell(row, reader->gene);
+    if (!link_genes(reader, gene, pmid, &references->links) && reader->skipped++ == 0)
+        explain_skip(reader, gene);
 
     const char *keep = cot_row_cell(row, reader->keep), *title = cot_row_cell(row, reader->title);
     uint64_t kept = is_one_of(keep, "true", "yes", "y");
     if (kept || is_one_of(keep, "false", "no", "n") || cot_parse_whole(keep, 1, &kept))
         cot_pairs_add(&references->keeps, pmid, (uint32_t)kept);
-    else if (*keep)
+    else if (!is_missing(keep))
         return cot_table_fail(reader->table, err, "keep is '%s', not 1 or 0", keep);
-    if (*title) {
+    if (!is_missing(title)) {
         const uint32_t title_number = cot_names_add(&references->titles, title, strlen(title));
         if (title_number == COT_NONE)
             return cot_fail_memory(err);

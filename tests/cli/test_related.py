@@ -361,6 +361,59 @@ def test_kernels_can_come_from_a_reference_table(related, tmp_path):
     assert [row["pmid"] for row in parse_table(related(*command).stdout)] == ["7"]
 
 
+def test_missing_and_unknown_genes_of_a_reference_table_are_counted(coterie, tmp_path):
+    genes = [(1, "XK", "x", "NA"), (2, "TP53", "p", "")]
+    coterie(
+        *("index", "-o", tmp_path / "index"),
+        *("--genes", write_table(tmp_path / "genes.tsv", "gene_id symbol name aliases", genes)),
+        *(
+            "--links",
+            write_table(tmp_path / "links.tsv", "#tax_id GeneID PubMed_ID", [(9606, 2, 7)]),
+        ),
+    )
+    rows = [(5, "TP54", "NA"), (6, "NA", 1), (7, "TP53", "NA")]
+    table = write_table(tmp_path / "r.tsv", "pmid symbol keep", rows)
+    done = coterie(
+        "related", "--index", tmp_path / "index", "--references", table, "--list-kernels"
+    )
+    assert done.stdout.split() == ["7"]
+    assert "known gene: 2" in done.stderr and "r.tsv:2: no gene is called 'TP54'" in done.stderr
+
+
+def test_references_that_the_index_lacks_are_listed_for_fetching(related, tmp_path):
+    table = write_table(tmp_path / "r.tsv", "pmid symbol", [(7, "THA1"), (555555, "THA1")])
+    assert related("--references", table, "--list-kernels").stdout.split() == ["7", "555555"]
+
+
+@pytest.mark.parametrize(
+    ("option", "header", "row"),
+    [
+        ("--references", "pmid gene_id", (1, IDS["THA1"], IDS["THA2"])),
+        ("--neighbours", "pmid neighbour rank", (AWKWARD, 5, 6, 1)),
+    ],
+)
+def test_row_numbers_are_not_taken_for_pmids(related, tmp_path, option, header, row):
+    table = write_table(tmp_path / "t.tsv", header, [row])
+    failed = related("--build", "--cache", tmp_path, option, table, status=1)
+    assert "t.tsv:2: the row has more cells" in failed.stderr
+
+
+def test_a_network_has_at_most_200000_links(coterie, tmp_path):
+    numbers = range(1, 701)
+    genes = [(n, f"GENE{n}") for n in numbers]
+    links = [(9606, n, n) for n in numbers]
+    neighbours = [(n, 9000, 1) for n in numbers[:-1]]
+    coterie(
+        *("index", "-o", tmp_path / "index"),
+        *("--genes", write_table(tmp_path / "genes.tsv", "gene_id symbol", genes)),
+        *("--links", write_table(tmp_path / "links.tsv", "#tax_id GeneID PubMed_ID", links)),
+    )
+    table = write_table(tmp_path / "n.tsv", "pmid neighbour rank", neighbours)
+    search = ("related", "--index", tmp_path / "index", "--neighbours", table, "GENE1")
+    failed = coterie(*search, "--depth", 2, "--top", 700, status=1)
+    assert "over 200000 links" in failed.stderr and not failed.stdout
+
+
 def test_the_method_phrases_can_be_edited(related, tmp_path):
     phrases = related("--list-method-terms").stdout.replace("molecular cloning", "# none\nCMD")
     (tmp_path / "phrases").write_text(phrases)
