@@ -2,9 +2,11 @@
 
 import http.client
 import json
+import select
 import signal
+import socket
 import subprocess
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 from xml.etree import ElementTree
@@ -93,7 +95,19 @@ def test_requests_are_bounded_in_size(server):
     server.request("/api/related", "", status=413, headers={"Content-Length": "1048577"})
     server.request("/api/related", "", status=411, headers={"Transfer-Encoding": "chunked"})
     server.request("/api/info", status=431, headers={"X-Padding": "x" * 33000})
+    server.request("/api/kernels?gene=" + "x" * 33000, status=414)
     server.request("/api/related", status=405)
+
+
+def test_connections_are_bounded_in_number_and_closed_when_idle(index):
+    with serving(index, "--topics-only") as server, ExitStack() as stack:
+        address = ("127.0.0.1", server.port)
+        *idle, extra = (
+            stack.enter_context(socket.create_connection(address, timeout=120)) for _ in range(65)
+        )
+        assert extra.recv(1) == b""
+        assert not select.select(idle, [], [], 0)[0]
+        assert [connection.recv(1) for connection in idle] == [b""] * 64
 
 
 def test_requests_are_bounded_in_number(server):
@@ -123,7 +137,7 @@ def test_requests_are_bounded_in_number(server):
         ({}, 400, "'gene' must be given"),
         ({"gene": "THA1", "cutof": 1}, 400, "unknown parameter 'cutof'"),
         ({"gene": "THA1", "cutoff": "0.2"}, 400, "from 0 to 1"),
-        ({"gene": "THA1", "depth": 99}, 400, "from 1 to 4"),
+        ({"gene": "THA1", "depth": 5}, 400, "from 1 to 4"),
         ({"gene": "THA1", "kernels": []}, 400, "one PMID or more"),
         ({"gene": "THA1", "rank": "size"}, 400, "best-pair"),
         ({"gene": "HUB2"}, 400, "HUB1"),
