@@ -5,22 +5,43 @@
 #include "cocluster/dataset.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 /* Value 0 is the empty one. */
 typedef struct {
     cot_names ids, values;
     uint32_t *value_of_id; /* COT_NONE after a conflict */
+    cot_buffer scratch;
 } lookup;
+
+/* "---" is Affymetrix's blank. NULL is a database's, but null is a genotype. */
+static bool is_missing(const char *text)
+{
+    double unused = 0;
+    if (strcasecmp(text, "null") == 0)
+        return strcmp(text, "NULL") == 0;
+    return cot_parse_number(text, true, &unused) == COT_NUMBER_MISSING || strcmp(text, "---") == 0;
+}
+
+/* A no-break space would make a second value that looks like the first. */
+static uint32_t add_value(lookup *found, const char *text)
+{
+    static const char NO_BREAK_SPACE[] = "\xc2\xa0";
+    cot_buffer *plain = &found->scratch;
+    cot_buffer_truncate(plain, 0);
+    for (const char *at; (at = strstr(text, NO_BREAK_SPACE)); text = at + strlen(NO_BREAK_SPACE))
+        cot_buffer_format(plain, "%.*s ", (int)(at - text), text);
+    cot_buffer_append_text(plain, text);
+    return plain->failed ? COT_NONE : cot_names_add(&found->values, plain->data, plain->length);
+}
 
 static cot_status note_value(const cot_annotation_task *task, const cot_table *table,
                              const char *id, const char *text, lookup *found, cot_error *err)
 {
     const uint32_t number = cot_names_find(&found->ids, id, strlen(id));
-    double unused = 0;
-    if (number == COT_NONE || cot_parse_number(text, true, &unused) == COT_NUMBER_MISSING ||
-        strcmp(text, "---") == 0) /* Affymetrix's blank */
+    if (number == COT_NONE || is_missing(text))
         return COT_OK;
-    const uint32_t value = cot_names_add(&found->values, text, strlen(text));
+    const uint32_t value = add_value(found, text);
     if (value == COT_NONE)
         return cot_fail_memory(err);
     uint32_t *known = &found->value_of_id[number];
@@ -32,23 +53,46 @@ static cot_status note_value(const cot_annotation_task *task, const cot_table *t
     return COT_OK;
 }
 
+typedef struct {
+    int id, value;
+    size_t width;
+} columns;
+
+static cot_status find_columns(const cot_annotation_task *task, const cot_table *table,
+                               const cot_row *first_row, columns *found, cot_error *err)
+{
+    const cot_row *header = cot_table_header(table);
+    const int named_id = cot_table_column(table, task->id_columns);
+    /* R writes no name above its row names. */
+    const bool lacks_corner = header->count > 0 && first_row->count == header->width + 1;
+    const size_t count = header->count > 0 ? header->count + lacks_corner : first_row->count;
+    const int id = named_id < 0 ? 0 : named_id + lacks_corner;
+    *found = (columns){id, 1 - id, header->count > 0 ? header->width + lacks_corner : count};
+    if (task->value_column_required || count != 2 ||
+        cot_table_column(table, task->value_columns) >= 0) {
+        if (cot_table_require(table, task->value_columns, &found->value, err) != COT_OK)
+            return err->status;
+        found->value += lacks_corner;
+    }
+    if (found->id == found->value)
+        found->id = found->value == 0;
+    return COT_OK;
+}
+
 static cot_status read_rows(const cot_annotation_task *task, cot_table *table, lookup *found,
                             cot_error *err)
 {
-    const int id_column = COT_MAX(cot_table_column(table, task->id_columns), 0);
     cot_row row;
+    columns at = {0};
     cot_status status = cot_table_next(table, &row, err);
-    const size_t header_count = cot_table_header(table)->count;
-    int column = 1 - id_column;
-    if (status == COT_OK &&
-        (task->value_column_required || (header_count > 0 ? header_count : row.count) != 2))
-        status = cot_table_require(table, task->value_columns, &column, err);
-    else if (cot_table_column(table, task->value_columns) >= 0)
-        column = cot_table_column(table, task->value_columns);
-    const int ids = id_column == column ? column == 0 : id_column;
+    if (status == COT_OK)
+        status = find_columns(task, table, &row, &at, err);
     while (status == COT_OK && row.count > 0) {
-        status = note_value(task, table, cot_row_cell(&row, ids), cot_row_cell(&row, column), found,
-                            err);
+        if (row.count > at.width)
+            return cot_table_fail(table, err, "column %zu: the row has %zu cells, the table %zu",
+                                  at.width + 1, row.count, at.width);
+        status = note_value(task, table, cot_row_cell(&row, at.id), cot_row_cell(&row, at.value),
+                            found, err);
         if (status == COT_OK)
             status = cot_table_next(table, &row, err);
     }
@@ -103,6 +147,7 @@ cot_status cot_annotation_read(const cot_annotation_task *task, cot_arena *arena
     cot_table_close(table);
     cot_names_free(&found.ids);
     cot_names_free(&found.values);
+    cot_buffer_free(&found.scratch);
     free(found.value_of_id);
     return status;
 }

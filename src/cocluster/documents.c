@@ -120,8 +120,23 @@ static cot_status read_file(const char *path, const char *id, cot_documents *doc
     return status;
 }
 
-static cot_status read_folder(const char *path, cot_documents *documents, cot_error *err)
+/* What the ids of the files in `inner` start with. False unless it lies below `folder`. */
+static bool find_inner_prefix(const char *folder, const char *inner, cot_path *prefix)
 {
+    cot_path outer, real;
+    cot_error ignored;
+    if (!inner || !realpath(folder, outer.text) || !realpath(inner, real.text))
+        return false;
+    const size_t length = strlen(outer.text);
+    return strncmp(real.text, outer.text, length) == 0 && real.text[length] == '/' &&
+           cot_path_format(prefix, &ignored, "%s/", real.text + length + 1) == COT_OK;
+}
+
+static cot_status read_folder(const char *path, const char *output, cot_documents *documents,
+                              cot_error *err)
+{
+    cot_path results;
+    const bool holds_results = find_inner_prefix(path, output, &results);
     cot_names files = {0};
     cot_status status = cot_list_files(path, &files, err);
     size_t prefix = strlen(path);
@@ -129,16 +144,19 @@ static cot_status read_folder(const char *path, cot_documents *documents, cot_er
         prefix--;
     for (uint32_t i = 0; i < files.count && status == COT_OK; i++) {
         const char *file = cot_names_at(&files, i);
-        status = read_file(file, file + prefix + strspn(file + prefix, "/"), documents, err);
+        const char *id = file + prefix + strspn(file + prefix, "/");
+        if (!holds_results || strncmp(id, results.text, strlen(results.text)) != 0)
+            status = read_file(file, id, documents, err);
     }
     cot_names_free(&files);
     return status;
 }
 
-cot_status cot_documents_read(const char *path, cot_documents *documents, cot_error *err)
+cot_status cot_documents_read(const char *path, const char *output, cot_documents *documents,
+                              cot_error *err)
 {
-    const cot_status status =
-        cot_is_folder(path) ? read_folder(path, documents, err) : read_table(path, documents, err);
+    const cot_status status = cot_is_folder(path) ? read_folder(path, output, documents, err)
+                                                  : read_table(path, documents, err);
     if (status == COT_OK && documents->ids.count == 0)
         return cot_fail(err, COT_ERR_EMPTY, "%s holds no documents", path);
     return status;

@@ -18,9 +18,10 @@ typedef struct {
     cot_selection selection;
 } cot_documents;
 
-/* `path` is a table with the columns id and text, or a folder with a file for each document. */
-COT_MUST_USE cot_status cot_documents_read(const char *path, cot_documents *documents,
-                                           cot_error *err);
+/* `path` is a table with the columns id and text, or a folder with a file for each document. Files
+ * in the folder `output`, which may be NULL, are none. */
+COT_MUST_USE cot_status cot_documents_read(const char *path, const char *output,
+                                           cot_documents *documents, cot_error *err);
 COT_MUST_USE cot_status cot_documents_select(const cot_index *index, const cot_topic *topic,
                                              cot_documents *documents, cot_error *err);
 void cot_documents_free(cot_documents *documents);

@@ -20,7 +20,8 @@
 /* Columns that describe a gene. The last five are those of featureCounts. */
 #define NOTE_COLUMNS                                                                               \
     ID_COLUMNS "|" COT_SYMBOL_COLUMNS "|" LABEL_NAMES                                              \
-               "|description|gene description|entrez|entrez id|chr|start|end|strand|length"
+               "|description|gene description|entrez|entrez id|entrez gene id|ncbi gene id|"       \
+               "gene length|chr|start|end|strand|length"
 
 static const double MAX_MAGNITUDE = 1e30;
 
@@ -34,6 +35,9 @@ typedef struct {
     cot_expression_file *file;
     size_t width;
     int *sample_columns, id_column, symbol_column;
+    int *word_columns; /* notes that are known only by their first cell */
+    size_t word_column_count;
+    uint64_t first_line;
     bool numbered_rows; /* the first column is a data frame's row number */
     /* What a GCT file declares. */
     uint64_t gene_count, sample_count, note_columns, note_rows;
@@ -147,24 +151,56 @@ static cot_status add_sample(parser *in, const char *name, uint64_t line, int co
     return COT_OK;
 }
 
+/* A mistyped number, such as 1.234,5 or 12%, is none. */
+static bool is_word(const char *cell)
+{
+    double value = 0;
+    return !strchr("0123456789+-.,#", *cell) &&
+           cot_parse_number(cell, true, &value) == COT_NUMBER_INVALID;
+}
+
 /* `names` holds the header's cells. R writes none above the ids, so `first_column` may be 1. */
 static cot_status find_samples(parser *in, const char *names, uint64_t line, int first_column,
                                cot_error *err)
 {
     in->sample_columns = cot_alloc(in->width, sizeof *in->sample_columns);
-    cot_status status = in->sample_columns ? COT_OK : cot_fail_memory(err);
-    for (int column = first_column; status == COT_OK && (size_t)column < in->width; column++) {
+    in->word_columns = cot_alloc(in->width, sizeof *in->word_columns);
+    in->first_line = in->row.line;
+    cot_buffer notes = {0};
+    cot_status status = in->sample_columns && in->word_columns ? COT_OK : cot_fail_memory(err);
+    for (int column = first_column; status == COT_OK && (size_t)column < in->width;
+         column++, names += strlen(names) + 1) {
         if (has_name(names, COT_SYMBOL_COLUMNS))
             in->symbol_column = column;
-        const bool note = in->format == GCT
-                              ? (uint64_t)column <= in->note_columns
-                              : column == in->id_column || (column == 0 && in->numbered_rows) ||
-                                    has_name(names, NOTE_COLUMNS);
-        if (!note)
+        if (in->format == GCT ? (uint64_t)column <= in->note_columns
+                              : column == in->id_column || (column == 0 && in->numbered_rows))
+            continue;
+        const bool named = in->format != GCT && has_name(names, NOTE_COLUMNS);
+        const bool worded =
+            !named && in->format == PLAIN_TABLE && is_word(cot_row_cell(&in->row, column));
+        if (worded)
+            in->word_columns[in->word_column_count++] = column;
+        if (!named && !worded)
             status = add_sample(in, names, line, column, err);
-        names += strlen(names) + 1;
+        else
+            cot_buffer_format(&notes, "%s'%.60s'", notes.length ? ", " : "", names);
     }
+    if (status == COT_OK && notes.length > 0)
+        cot_log_info("%s: columns that are not taken as samples: %.400s", in->path, notes.data);
+    cot_buffer_free(&notes);
     in->file->has_symbols = in->symbol_column > 0;
+    return status;
+}
+
+static cot_status skip_other_rows(parser *in, cot_error *err)
+{
+    cot_status status = COT_OK;
+    while (status == COT_OK && in->format == PLAIN_TABLE &&
+           has_name(cot_row_cell(&in->row, in->id_column), OTHER_ROWS)) {
+        cot_log_warning("%s:%" PRIu64 ": the row '%s' is not used for clustering", in->path,
+                        in->row.line, in->row.cells[in->id_column]);
+        status = next_row(in, err);
+    }
     return status;
 }
 
@@ -184,7 +220,7 @@ static void find_id_column(parser *in, const char *first_name)
         in->id_column = named;
 }
 
-/* Leaves the first row below the header in in->row. */
+/* Leaves the first gene in in->row. */
 static cot_status read_header(parser *in, cot_error *err)
 {
     cot_status status = find_header(in, err);
@@ -203,6 +239,8 @@ static cot_status read_header(parser *in, cot_error *err)
     if (status == COT_OK && !lacks_corner)
         find_id_column(in, names.data);
     if (status == COT_OK)
+        status = skip_other_rows(in, err);
+    if (status == COT_OK)
         status = find_samples(in, names.data, line, lacks_corner, err);
     cot_buffer_free(&names);
     for (uint64_t i = 0; status == COT_OK && i < in->note_rows && in->row.count > 0; i++)
@@ -220,10 +258,13 @@ static cot_status read_gene(parser *in, cot_error *err)
                               COT_MIN(row->width, in->width) + 1, row->width, in->width);
     if (*id == '\0')
         return cot_table_fail(in->table, err, "column %d: the gene has no name", in->id_column + 1);
-    if (has_name(id, OTHER_ROWS) && in->format == PLAIN_TABLE) {
-        cot_log_warning("%s:%" PRIu64 ": the row '%s' is not used for clustering", in->path,
-                        row->line, id);
-        return COT_OK;
+    for (size_t i = 0; i < in->word_column_count; i++) {
+        const int column = in->word_columns[i];
+        double value = 0;
+        if (cot_parse_number(cot_row_cell(row, column), true, &value) == COT_NUMBER_OK)
+            return cot_table_fail(in->table, err,
+                                  "column %d holds a number here, but a word in line %" PRIu64,
+                                  column + 1, in->first_line);
     }
     const size_t first = (size_t)file->gene_count * file->samples.count;
     if (!COT_RESERVE(file->values, file->value_capacity, first + file->samples.count))
@@ -277,10 +318,13 @@ cot_status cot_expression_file_read(const char *path, cot_expression_file *file,
         status = read_gene(&in, err);
         if (status == COT_OK)
             status = next_row(&in, err);
+        if (status == COT_OK)
+            status = skip_other_rows(&in, err);
     }
     if (status == COT_OK)
         status = check_whole(&in, err);
     free(in.sample_columns);
+    free(in.word_columns);
     cot_table_close(in.table);
     return status;
 }

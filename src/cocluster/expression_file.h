@@ -6,7 +6,7 @@
 
 #include <coterie/status.h>
 
-#define COT_SYMBOL_COLUMNS "symbol|gene symbol|hgnc symbol|gene name"
+#define COT_SYMBOL_COLUMNS "symbol|gene symbol|hgnc symbol|hugo symbol|gene name"
 
 /* Starts zeroed. */
 typedef struct {

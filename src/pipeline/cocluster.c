@@ -44,8 +44,8 @@ static bool would_replace_input(const cot_coclustering_options *options, const c
     cot_error ignored;
     if (cot_path_format(&path, &ignored, "%s/%s", options->output, name) != COT_OK)
         return false;
-    const char *inputs[] = {options->text_path, options->matrix_path, options->labels_path,
-                            options->symbols_path, options->within_path};
+    const char *inputs[] = {options->text_path,    options->matrix_path, options->labels_path,
+                            options->symbols_path, options->within_path, options->topic.pmid_path};
     for (size_t i = 0; i < COT_COUNT(inputs); i++)
         if (inputs[i] && is_same_file(inputs[i], path.text))
             return true;
@@ -89,8 +89,9 @@ static cot_status read_items(cot_cocluster_result *result, const cot_index *inde
     if (options->matrix_path)
         return cot_expression_read(options->matrix_path, only, &result->data, err);
     const cot_status status =
-        options->text_path ? cot_documents_read(options->text_path, &result->documents, err)
-                           : cot_documents_select(index, &options->topic, &result->documents, err);
+        options->text_path
+            ? cot_documents_read(options->text_path, options->output, &result->documents, err)
+            : cot_documents_select(index, &options->topic, &result->documents, err);
     return status == COT_OK
                ? cot_dataset_set_items(&result->data, &result->documents.ids, only, err)
                : status;

@@ -83,6 +83,10 @@ def other_forms():
         "summary rows",
         lines([header, *rows, ["Total", *range(12)], ["__no_feature", *range(12)]]),
     )
+    yield "words for labels", lines([header, ["class", *(s[0] for s in SAMPLES)], *rows])
+    yield "column of words", lines([[*header, "biotype"], *([*row, "lncRNA"] for row in rows)])
+    entrez = ([row[0], 7000 + i, *row[1:]] for i, row in enumerate(rows))
+    yield "cBioPortal", lines([["Hugo_Symbol", "Entrez_Gene_Id", *SAMPLES], *entrez])
     yield "ids last", lines(row[::-1] for row in [header, *rows])
     yield "row numbers", lines([["", *header], *([i, *row] for i, row in enumerate(rows))], ",")
     yield "gct 1.2", "#1.2\n60\t12\n" + lines([["Name", "Description", *SAMPLES], *noted])
@@ -106,6 +110,7 @@ def test_every_form_of_a_matrix_gives_the_same_tables(run, form):
         ("gene\ta\tb\ng1\t1\t2\ng2\t1\n", "m.txt:3: column 3"),
         ("gene\ta\tb\ng1\t1\t2\t3\ng2\t1\t2\n", "m.txt:2: column 4"),
         ("gene\ta\tb\ng1\t1\t2\ng2\thigh\t2\n", "m.txt:3: column 2: 'high'"),
+        ("gene\ta\tb\ng1\thigh\t2\ng2\t1\t2\n", "m.txt:3: column 2 holds a number here"),
         ("gene\ta\tb\ng1\t1\t2\ng2\t1\tInf\n", "m.txt:3: column 3"),
         ("gene\ta\tb\ng1\t1\t2\ng2\t1\t1e300\n", "m.txt:3: column 3"),
         ("gene\ta\ta\ng1\t1\t2\n", "m.txt:1: column 3"),
@@ -120,6 +125,25 @@ def test_every_form_of_a_matrix_gives_the_same_tables(run, form):
 )
 def test_bad_matrices_are_named(run, text, message):
     assert message in run(text, status=1).messages
+
+
+def test_columns_that_are_no_samples_are_listed(run):
+    result = run(VALUES, samples=["start", *SAMPLES[1:-1], "End"])
+    assert "not taken as samples: 'start', 'End'" in result.messages
+
+
+def test_the_limits_on_clusters_and_labels(run, tmp_path):
+    values, samples = planted_expression(sizes=(501, 500), genes=4)
+    assert "500" in run(values, samples=samples, k=501, status=2).messages
+
+    def with_labels(count, *options, status=0):
+        rows = [("id", "label"), *((s, f"l{i % count}") for i, s in enumerate(samples))]
+        labels = write_rows(tmp_path / "labels", rows)
+        return run(values, "--labels", labels, *options, samples=samples, status=status)
+
+    assert len(with_labels(1000).table("confusion")[0]) == 1 + 1000
+    assert "more than 1000 different labels" in with_labels(1001, status=1).messages
+    assert "2 to 50 classes" in with_labels(51, "--select-p", 1, status=2).messages
 
 
 def test_k_may_reach_but_not_pass_the_number_of_samples(run):
@@ -215,8 +239,10 @@ def test_selection_is_welchs_test_and_is_marked_supervised(run, tmp_path):
         "12 2 1\n# a b\n" + "x " * 7 + "y " * 5,
         lines((sample, sample[0]) for sample in SAMPLES),
         lines([("Sex", "Group", "Sample"), *(("f", s[0], s) for s in SAMPLES[::-1])], ","),
+        lines([("condition", "sex"), *((s, s[0], "f") for s in SAMPLES)], " "),
+        lines([("id", "label"), *((i + 1, s, s[0]) for i, s in enumerate(SAMPLES))]),
     ],
-    ids=["numbers", "names", "first appearance", "no header", "csv"],
+    ids=["numbers", "names", "first appearance", "no header", "csv", "row names", "row numbers"],
 )
 def test_forms_of_labels(run, tmp_path, text):
     (tmp_path / "labels").write_text(text)
@@ -226,9 +252,19 @@ def test_forms_of_labels(run, tmp_path, text):
     ]
 
 
+def test_null_is_a_label_and_a_no_break_space_makes_none(run, tmp_path):
+    names = ["wild type"] * 6 + ["wild\xa0type"] + ["null"] * 4 + ["NULL"]
+    labels = write_rows(tmp_path / "labels", [("id", "label"), *zip(SAMPLES, names, strict=True)])
+    assert run(VALUES, "--labels", labels).table("confusion") == [
+        {"cluster": "C1", "null": "0", "wild type": "7"},
+        {"cluster": "C2", "null": "4", "wild type": "0"},
+    ]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("id,label\na0,x\na1,AML, M3\n", "labels:3: column 3"),
         ("11 2 1\n# a b\n" + "0 " * 11, "11 labels for 12"),
         ("12 2 1\n# a b\n" + "x y z " * 4, "needs a name"),
         ("id\tlabel\nq\tx\n", "none of the ids"),

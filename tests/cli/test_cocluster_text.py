@@ -218,6 +218,29 @@ def test_a_folder_a_csv_and_an_index_give_the_same_clusters(tmp_path):
     assert result.tables() == table.tables()
 
 
+def test_results_inside_the_folder_of_documents_are_not_read(tmp_path):
+    for name, _, text in ROWS:
+        (tmp_path / name).write_text(text)
+    first = cocluster(tmp_path / "d", "--text", tmp_path, k=3).tables()
+    assert cocluster(tmp_path / "d", "--text", tmp_path, k=3).tables() == first
+
+
+def test_a_list_of_pmids_is_not_written_over(tmp_path):
+    pmids = write_rows(tmp_path / "items.tsv", [("pmid",), (1,)])
+    result = cocluster(tmp_path, "--index", tmp_path / "index", "--pmids", pmids, status=2)
+    assert "another --output" in result.messages
+
+
+@pytest.mark.parametrize("form", ["file", "row", "quoted lines"])
+def test_a_document_far_over_16_mib_is_refused(tmp_path, form):
+    text = ("word" * 63 + ("...\n" if form == "quoted lines" else "... ")) * (2**17 + 1)
+    content = text if form == "file" else f'id\ttext\na\tshort\nb\t"{text}"\n'
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/t.gz").write_bytes(gzip.compress(content.encode(), 1))
+    path = tmp_path / ("in" if form == "file" else "in/t.gz")
+    assert "16 MiB" in cocluster(tmp_path / "out", "--text", path, status=1).messages
+
+
 def test_descent_takes_one_cluster_apart(tmp_path):
     rows = [(n, t, text + (" upper" if t == "t2" else " lower") * 9) for n, t, text in ROWS]
     path = write_documents(tmp_path / "t.tsv", rows)
