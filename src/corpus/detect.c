@@ -1,15 +1,11 @@
-/* Telling formats apart by their content, and files by their names. */
+/* Telling formats apart by their content. */
 #include "corpus/format.h"
 
-#include "base/files.h"
 #include "base/memory.h"
-
-#include <fnmatch.h>
-#include <stdlib.h>
 
 #define CHOOSE_EXPORT "on PubMed choose Save, then the format PubMed"
 
-static const char BLANKS[] = " \t\r\n", DIGITS[] = "0123456789";
+static const char BLANKS[] = " \t\r\n";
 
 static bool starts_with(const char *text, const char *start)
 {
@@ -51,31 +47,4 @@ cot_status cot_format_detect(cot_window opening, const char *path, const cot_for
                               ? "this is not a text file"
                               : unread_format(text);
     return refusal ? cot_fail(err, COT_ERR_INPUT, "%s: %s", path, refusal) : COT_OK;
-}
-
-bool cot_nlm_file_name(const char *path, cot_nlm_file *file)
-{
-    const char *name = cot_path_name(path);
-    if (!starts_with(name, "pubmed") && !starts_with(name, "medline"))
-        return false;
-    const char *year = name + strlen(*name == 'p' ? "pubmed" : "medline");
-    if (strspn(year, DIGITS) != 2 || year[2] != 'n')
-        return false;
-    const char *number = year + 3;
-    if (strspn(number, DIGITS) != 4 ||
-        (strcmp(number + 4, ".xml") != 0 && strcmp(number + 4, ".xml.gz") != 0))
-        return false;
-    *file = (cot_nlm_file){(uint16_t)(2000 + strtoul(year, NULL, 10)),
-                           (uint32_t)strtoul(number, NULL, 10)};
-    return true;
-}
-
-bool cot_articles_is_companion(const char *path)
-{
-    static const char *const patterns[] = {"*.md5",   "*_stats.html", "index.html*",
-                                           "README*", "*.part",       "Thumbs.db"};
-    for (size_t i = 0; i < COT_COUNT(patterns); i++)
-        if (fnmatch(patterns[i], cot_path_name(path), FNM_CASEFOLD) == 0)
-            return true;
-    return false;
 }

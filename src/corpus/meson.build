@@ -1,4 +1,5 @@
 library_sources += files(
+  'article_files.c',
   'article_table.c',
   'detect.c',
   'draft.c',

@@ -1,8 +1,8 @@
 /* Workers take turns to read a batch, tag it side by side, and take turns again to deliver it. */
 #include "genes/scan.h"
 
-#include "base/files.h"
 #include "base/memory.h"
+#include "corpus/article_files.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -40,18 +40,8 @@ typedef struct {
 static cot_status list_articles(cot_paths articles, cot_names *files, cot_error *err)
 {
     cot_status status = COT_OK;
-    for (size_t i = 0; status == COT_OK && i < articles.count; i++) {
-        const char *path = articles.items[i];
-        const bool folder = cot_is_folder(path);
-        cot_names found = {0};
-        status = cot_list_files(path, &found, err);
-        for (uint32_t n = 0; status == COT_OK && n < found.count; n++)
-            if (!(folder && cot_articles_is_companion(cot_names_at(&found, n))) &&
-                cot_names_add(files, cot_names_at(&found, n), cot_names_length(&found, n)) ==
-                    COT_NONE)
-                status = cot_fail_memory(err);
-        cot_names_free(&found);
-    }
+    for (size_t i = 0; status == COT_OK && i < articles.count; i++)
+        status = cot_list_article_files(articles.items[i], files, err);
     if (status == COT_OK && !files->count)
         return cot_fail(err, COT_ERR_EMPTY, "there are no files of articles to read");
     return status;

@@ -217,3 +217,14 @@ cot_status cot_describe_segment(const char *folder, const cot_file_ref *text,
     cot_segment_close(&opened);
     return status;
 }
+
+cot_status cot_store_batch(const cot_annotator *annotator, const cot_batch *batch, uint64_t key,
+                           cot_stored_segment *segment, cot_error *err)
+{
+    cot_file_ref text;
+    if ((!cot_pending_find(annotator->folder, COT_FILE_TEXT, key, &text) &&
+         cot_batch_write(batch, annotator->folder, key, &text, err) != COT_OK) ||
+        cot_describe_segment(annotator->folder->path, &text, segment, err) != COT_OK)
+        return err->status;
+    return cot_annotate(annotator, segment, err);
+}

@@ -2,9 +2,9 @@
 #ifndef COT_INDEX_ANNOTATION_H
 #define COT_INDEX_ANNOTATION_H
 
+#include "index/batch.h"
 #include "index/links.h"
 #include "index/manifest.h"
-#include "index/segment.h"
 
 typedef struct {
     const uint32_t *offsets, *genes;
@@ -44,5 +44,9 @@ COT_MUST_USE cot_status cot_annotate(const cot_annotator *annotator, cot_stored_
 /* Describes a text file by what it holds; leaves the sources and the genes unset. */
 COT_MUST_USE cot_status cot_describe_segment(const char *folder, const cot_file_ref *text,
                                              cot_stored_segment *segment, cot_error *err);
+
+/* Writes a batch's text and genes, unless they are pending already. Leaves the sources unset. */
+COT_MUST_USE cot_status cot_store_batch(const cot_annotator *annotator, const cot_batch *batch,
+                                        uint64_t key, cot_stored_segment *segment, cot_error *err);
 
 #endif

@@ -39,15 +39,10 @@ typedef struct {
 
 static cot_status flush(chunk *work, cot_error *err)
 {
-    const cot_annotator *annotator = work->plan->annotator;
     const uint64_t parts[] = {work->plan->key, work->number, work->made->segment_count};
     const uint64_t key = cot_hash(parts, sizeof parts, 0);
-    cot_file_ref text;
     cot_stored_segment segment;
-    if ((!cot_pending_find(annotator->folder, COT_FILE_TEXT, key, &text) &&
-         cot_batch_write(&work->batch, annotator->folder, key, &text, err) != COT_OK) ||
-        cot_describe_segment(annotator->folder->path, &text, &segment, err) != COT_OK ||
-        cot_annotate(annotator, &segment, err) != COT_OK)
+    if (cot_store_batch(work->plan->annotator, &work->batch, key, &segment, err) != COT_OK)
         return err->status;
     segment.source_count = work->sources.count;
     uint32_t *sources = cot_alloc(segment.source_count, sizeof *sources);

@@ -3,7 +3,6 @@ library_sources += files(
   'batch.c',
   'codes.c',
   'compact.c',
-  'counts.c',
   'encode.c',
   'folder.c',
   'links.c',
@@ -17,6 +16,8 @@ library_sources += files(
   'sections.c',
   'segment.c',
   'select.c',
+  'spellings.c',
   'term.c',
   'vocabulary.c',
+  'word_counts.c',
 )

@@ -124,18 +124,6 @@ static cot_status read_batch(queue *work, task *own, cot_batch *batch, cot_error
                              &COT_ARRAY_BYTES(&own->read, 1), 1, &ref, err);
 }
 
-static cot_status store_batch(const cot_index_job *job, const cot_batch *batch, uint64_t key,
-                              cot_error *err)
-{
-    cot_file_ref text;
-    cot_stored_segment segment;
-    if ((!cot_pending_find(&job->folder, COT_FILE_TEXT, key, &text) &&
-         cot_batch_write(batch, &job->folder, key, &text, err) != COT_OK) ||
-        cot_describe_segment(job->folder.path, &text, &segment, err) != COT_OK)
-        return err->status;
-    return cot_annotate(&job->annotator, &segment, err);
-}
-
 /* The first file that nobody holds, so that few are open at once. NULL when all are done. */
 static task *take_task(queue *work)
 {
@@ -176,8 +164,9 @@ static void work_until_done(queue *work)
         if (status != COT_OK)
             cot_error_share(&work->failure, &err);
         release_task(work, own);
+        cot_stored_segment segment;
         if (status == COT_OK && batch.count > 0 &&
-            store_batch(work->job, &batch, key, &err) != COT_OK)
+            cot_store_batch(&work->job->annotator, &batch, key, &segment, &err) != COT_OK)
             cot_error_share(&work->failure, &err);
     }
     cot_batch_free(&batch);

@@ -2,8 +2,8 @@
 #include "pipeline/index_job.h"
 
 #include "base/hash.h"
-#include "base/log.h"
 #include "base/memory.h"
+#include "corpus/article_files.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -68,24 +68,6 @@ static cot_status add_articles(listing *found, const char *path, cot_error *err)
     return cot_manifest_add_input(&found->all, input, real.text, err);
 }
 
-static cot_status add_argument(listing *found, const char *path, cot_error *err)
-{
-    if (!cot_is_folder(path))
-        return add_articles(found, path, err);
-    cot_names files = {0};
-    cot_status status = cot_list_files(path, &files, err);
-    size_t taken = 0;
-    for (uint32_t i = 0; i < files.count && status == COT_OK; i++)
-        if (!cot_articles_is_companion(cot_names_at(&files, i))) {
-            status = add_articles(found, cot_names_at(&files, i), err);
-            taken++;
-        }
-    cot_names_free(&files);
-    if (status == COT_OK && taken == 0)
-        cot_log_warning("the folder %s holds no article files", path);
-    return status;
-}
-
 static cot_status add_source(cot_manifest *request, const char *path, cot_input_kind kind,
                              cot_error *err)
 {
@@ -117,11 +99,14 @@ cot_status cot_request_files(const char *folder, const cot_indexing_options *opt
                              cot_manifest *request, cot_error *err)
 {
     listing found = {0};
+    cot_names files = {0};
     cot_path real;
     cot_status status =
         cot_path_format(&found.index, err, "%s/", realpath(folder, real.text) ? real.text : ".");
     for (size_t i = 0; i < options->article_count && status == COT_OK; i++)
-        status = add_argument(&found, options->articles[i], err);
+        status = cot_list_article_files(options->articles[i], &files, err);
+    for (uint32_t i = 0; i < files.count && status == COT_OK; i++)
+        status = add_articles(&found, cot_names_at(&files, i), err);
     if (status == COT_OK)
         status = take_share(&found.all, options->shard, request, err);
     if (status == COT_OK)
@@ -130,6 +115,7 @@ cot_status cot_request_files(const char *folder, const cot_indexing_options *opt
         status = add_source(request, options->mesh_path, COT_INPUT_MESH, err);
     if (options->tagger)
         request->head.tagger.key = cot_tagger_fingerprint(options->tagger);
+    cot_names_free(&files);
     cot_manifest_free(&found.all);
     cot_names_free(&found.real_paths);
     cot_names_free(&found.nlm_numbers);
