@@ -136,3 +136,21 @@ def test_a_dry_run_shows_resources_and_stays_under_the_array_limit(cluster, stud
     assert "--dependency=afterok:index" in commit
     assert not (study / "out").exists()
     assert not cluster.queue()
+
+
+def test_a_requeued_publish_keeps_the_changes(tmp_path):
+    for night in ("old", "new"):
+        (tmp_path / "results" / night / "main").mkdir(parents=True)
+        (tmp_path / "results" / night / "main/result.h5").write_text(night)
+    (tmp_path / "current").symlink_to("results/old")
+    compare = tmp_path / "compare"
+    compare.write_text('#!/bin/sh\ncat "$2/result.h5" "$3/result.h5"\n')
+    compare.chmod(0o755)
+    (tmp_path / "new").mkdir()
+    (tmp_path / "new/settings").write_text(
+        "coterie=./compare workdir=. names=(main) setting=([output]=. [run-shards]=1 [index]=)\n"
+    )
+    for _ in range(2):
+        subprocess.run([ROOT / "slurm/step", "new", "publish", "1", "1"], cwd=tmp_path, check=True)
+        assert (tmp_path / "current/main/changes.tsv").read_text() == "oldnew"
+        assert (tmp_path / "previous/main/result.h5").read_text() == "old"
