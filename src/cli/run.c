@@ -4,6 +4,8 @@
 #include "cli/tagger_options.h"
 #include "cli/topic_options.h"
 
+#include <unistd.h>
+
 typedef struct {
     cli_tagger_settings tagging;
     cot_indexing_options indexing;
@@ -26,7 +28,8 @@ static cot_status claim_index(const char *folder, cot_error *err)
         return err->status;
     if (cot_path_exists(mark.text))
         return COT_OK;
-    if (cot_path_exists(folder))
+    /* A run that failed before it made its mark left the folder empty. */
+    if (cot_path_exists(folder) && rmdir(folder) != 0)
         return cot_fail(err, COT_ERR_USAGE,
                         "%s exists and was not made by 'run'; choose another output folder, or use "
                         "'coterie communities --index'",

@@ -106,7 +106,7 @@ static cot_status check_numbering(const cot_index_job *job, cot_error *err)
 static cot_status check_counts(const cot_index_job *job, cot_error *err)
 {
     const cot_manifest_head *before = &job->base.head, *after = &job->draft.head;
-    if (after->articles == 0 && job->latest == 0)
+    if (after->articles == 0 && before->generation == 0)
         return cot_fail(err, COT_ERR_EMPTY, "the input holds no articles");
     if (new_year(job) && (uint64_t)after->nlm_articles + NLM_FILE_RECORDS < before->nlm_articles)
         return cot_fail(err, COT_ERR_INPUT,
@@ -146,7 +146,7 @@ static cot_status build_draft(cot_index_job *job, cot_error *err)
 {
     const bool is_shard = job->options->shard.count > 0;
     cot_status status = read_base(job, err);
-    if (status == COT_OK && !is_shard && job->latest == 0 &&
+    if (status == COT_OK && !is_shard && job->base.head.generation == 0 &&
         cot_manifest_find_kind(job->request, COT_INPUT_ARTICLES) == COT_NONE &&
         cot_manifest_find_kind(job->request, COT_INPUT_LINKS) == COT_NONE)
         return cot_fail(err, COT_ERR_USAGE, "%s holds no index yet; name article files or --links",

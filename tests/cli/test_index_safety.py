@@ -154,6 +154,22 @@ def test_a_damaged_manifest_is_an_error_until_repaired(work):
     assert work.pmids() == AFTER
 
 
+def test_a_repair_without_any_manifest_does_not_publish_an_empty_index(work):
+    (work.path / "manifests/000001").write_bytes(b"damaged")
+    stored = work.files("segments/*")
+    assert "name article files" in work.index("--repair", status=2).stderr
+    assert work.files("segments/*") == stored
+    work.index("--repair", work.folder / "pubmed")
+    assert work.pmids() == AFTER
+
+
+def test_run_goes_on_after_a_full_disk_at_its_start(demo, tmp_path):
+    (tmp_path / "index").mkdir()  # all that such a run leaves
+    articles = demo / "articles.xml.gz"
+    run_coterie("run", "--genes", demo / "genes.tsv", "--runs", 1, "-o", tmp_path, articles)
+    assert (tmp_path / "communities.tsv").exists()
+
+
 def test_a_later_format_is_refused_by_name(work):
     path = work.path / "manifests/000001"
     later = bytearray(path.read_bytes())
