@@ -65,7 +65,7 @@ typedef struct {
     file_format format;
     int columns[FIELD_COUNT];
     cot_row row;
-    size_t dates;
+    size_t dates, unnumbered;
     uint64_t first_date_line;
     bool out_of_memory;
 } gene_reader;
@@ -111,7 +111,8 @@ static cot_status find_columns(gene_reader *reader, const char *path, cot_error 
 static const char *cell(const gene_reader *reader, field f)
 {
     const char *text = cot_row_cell(&reader->row, reader->columns[f]);
-    return text[0] == '-' && !text[1] ? "" : text;
+    /* As NCBI and R write a missing value. */
+    return strcmp(text, "-") == 0 || (f != SYMBOL && strcmp(text, "NA") == 0) ? "" : text;
 }
 
 static void add_name(gene_reader *reader, const char *text, size_t length, cot_name_kind kind)
@@ -178,7 +179,7 @@ static cot_gene_type gene_type(const char *text)
 static bool is_gene(const gene_reader *reader)
 {
     if (reader->format == HGNC)
-        return *cell(reader, ID) && !strcasestr(cell(reader, STATUS), "withdrawn");
+        return !strcasestr(cell(reader, STATUS), "withdrawn");
     return strcmp(cell(reader, TYPE), "biological-region") != 0 &&
            strcmp(cell(reader, SYMBOL), "NEWENTRY") != 0;
 }
@@ -241,6 +242,8 @@ cot_status cot_gene_rows_read(cot_gene_rows *rows, const char *path, cot_error *
             status = cot_table_fail(
                 reader.table, err,
                 "the row has more cells than the header; does a name hold the separator?");
+        else if (!*cell(&reader, ID))
+            reader.unnumbered++;
         else if (is_gene(&reader))
             status = add_row(&reader, err);
     }
@@ -248,6 +251,8 @@ cot_status cot_gene_rows_read(cot_gene_rows *rows, const char *path, cot_error *
 
     if (status == COT_OK && rows->count == earlier)
         return cot_fail(err, COT_ERR_EMPTY, "%s: the table holds no gene with a Gene ID", path);
+    if (status == COT_OK && reader.unnumbered && reader.format != HGNC) /* which always has some */
+        cot_log_warning("%s: skipped %zu rows without a Gene ID", path, reader.unnumbered);
     if (status == COT_OK && reader.dates)
         cot_log_warning("%s:%llu: a spreadsheet such as Excel has turned gene symbols into dates "
                         "(%zu in all); they are left out, so use the file as it was published",

@@ -80,7 +80,12 @@ static cot_status read_list(rule_set *set, const char *path, cot_rule_kind kind,
     }
     cot_row row;
     while (status == COT_OK && (status = cot_table_next(table, &row, err)) == COT_OK && row.count) {
-        status = add_listed(set, kind, cot_row_cell(&row, spelling), cot_row_cell(&row, gene), err);
+        status = row.count > COT_MAX(cot_table_header(table)->width, 2)
+                     ? cot_fail(err, COT_ERR_INPUT,
+                                "give one spelling a line, then at most its gene; further columns "
+                                "need a header such as spelling,gene,note")
+                     : add_listed(set, kind, cot_row_cell(&row, spelling), cot_row_cell(&row, gene),
+                                  err);
         if (status != COT_OK)
             cot_table_locate(table, err);
     }
@@ -88,12 +93,17 @@ static cot_status read_list(rule_set *set, const char *path, cot_rule_kind kind,
     return status;
 }
 
-static cot_status read_count(cot_table *table, int column, uint32_t *count, cot_error *err)
+/* An empty cell is 0, as is a missing Gene ID. */
+static cot_status read_count(cot_table *table, const cot_row *row, int column, bool is_gene_id,
+                             uint32_t *count, cot_error *err)
 {
     double value;
     const cot_status status = cot_table_number(table, column, &value, err);
-    if (status != COT_OK || isnan(value))
+    const char *cell = cot_row_cell(row, column);
+    if (status != COT_OK || (isnan(value) && (is_gene_id || !*cell)))
         return status;
+    if (isnan(value))
+        return cot_table_fail(table, err, "the count '%s' is missing; write a number", cell);
     if (value < 0 || value > UINT32_MAX || value != floor(value))
         return cot_table_fail(table, err, "%g is not a whole number of articles or a Gene ID",
                               value);
@@ -121,7 +131,8 @@ static cot_status read_senses(rule_set *set, const char *path, cot_error *err)
                                     &rule.counts.as_usual,  &rule.counts.as_other,
                                     &rule.counts.undefined, &rule.counts.with_cue};
         for (size_t i = 0; status == COT_OK && i < FORM; i++)
-            status = read_count(table, columns[i], fields[i], err);
+            status =
+                read_count(table, &row, columns[i], fields[i] == &rule.gene_id, fields[i], err);
         if (status == COT_OK &&
             (status = add_rule(set, rule, cot_row_cell(&row, columns[FORM]), err)) != COT_OK)
             cot_table_locate(table, err);

@@ -8,6 +8,7 @@
 #include "base/table.h"
 
 #include <coterie/runtime.h>
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -20,10 +21,11 @@ typedef struct {
     cot_table *table;
     const cot_nomenclature *nomenclature;
     int pmid_column, gene_column;
-    bool is_pubtator; /* whose third column may hold words such as "None" */
-    bool is_generif;  /* whose commas separate PMIDs; elsewhere they may group digits */
-    cot_pairs pairs;  /* of PMID and gene */
-    uint64_t foreign; /* links to genes outside the nomenclature */
+    bool is_pubtator;    /* whose third column may hold words such as "None" */
+    bool is_generif;     /* whose commas separate PMIDs; elsewhere they may group digits */
+    cot_pairs pairs;     /* of PMID and gene */
+    uint64_t foreign;    /* links to genes outside the nomenclature */
+    uint64_t incomplete; /* rows without a PMID or a gene */
 } importer;
 
 static cot_status open_table(const char *path, cot_table **table, cot_error *err)
@@ -79,9 +81,26 @@ static bool next_id(const char **list, const char *separators, uint32_t *id)
     return length > 0;
 }
 
+static bool is_missing(const char *cell)
+{
+    return !isdigit((unsigned char)*cell) &&
+           cot_parse_number(cell, false, &(double){0}) == COT_NUMBER_MISSING;
+}
+
 static cot_status take_row(importer *state, const cot_row *row, cot_error *err)
 {
+    const cot_row *header = cot_table_header(state->table);
+    if (header->count > 0 && row->count > header->width && !state->is_generif &&
+        !state->is_pubtator)
+        return cot_table_fail(state->table, err,
+                              "the row has more cells than the header; give one link a row, in "
+                              "plain digits");
     const char *genes = cot_row_cell(row, state->gene_column);
+    if (!state->is_pubtator &&
+        (is_missing(genes) || is_missing(cot_row_cell(row, state->pmid_column)))) {
+        state->incomplete++;
+        return COT_OK;
+    }
     for (uint32_t id; next_id(&genes, state->is_pubtator ? ";,|" : ";|", &id);) {
         if (id == 0 && !state->is_pubtator)
             return cot_table_fail(state->table, err, "'%.40s' is not an NCBI Gene ID",
@@ -153,6 +172,9 @@ cot_status cot_links_import(const char *path, const cot_nomenclature *nomenclatu
             cot_fail(err, COT_ERR_EMPTY, "%s links no article to a gene of the nomenclature", path);
     if (status == COT_OK)
         status = store(&state.pairs, folder, key, ref, err);
+    if (status == COT_OK && state.incomplete > 0)
+        cot_log_warning("%s: skipped %" PRIu64 " rows without a PMID or a Gene ID", path,
+                        state.incomplete);
     if (status == COT_OK && state.foreign > 0)
         cot_log_info("%s: left out %" PRIu64 " links to genes outside the nomenclature", path,
                      state.foreign);

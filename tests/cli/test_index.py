@@ -228,11 +228,18 @@ def test_links_beside_the_tagger(work):
         ("pmid\tgene_id\n1\tAPC\n", "links:2: 'APC' is not an NCBI Gene ID"),
         ("pmid\tgene_id\n1.2E+07\t324\n", "is not a PMID"),
         ("pmid\tgene_id\n12,345,678\t324\n", "is not a PMID"),
+        ("pmid,gene_id\n1,324\n12,324,678,3845\n", "links:3: the row has more cells"),
         ("pmid\tgene_id\n1\t11789\n", "links no article"),
     ],
 )
 def test_faulty_links_are_refused(work, text, message):
     assert message in work.index("--links", work.save("links", text), status=1).stderr
+
+
+def test_links_that_lack_a_number_are_counted(work):
+    done = work.index("--links", work.save("links", "pmid,gene_id\n1,324\n2,NA\nNA,324\n3,\n"))
+    assert "skipped 3 rows without a PMID or a Gene ID" in done.stderr
+    assert work.pmids() == [1]
 
 
 def test_shards_equal_one_process(work, tmp_path_factory):

@@ -277,6 +277,27 @@ def test_an_unknown_gene_in_a_list_is_an_error(coterie, genes, tmp_path):
     assert "did you mean TP53" in done.stderr
 
 
+def test_a_list_typed_on_one_line_is_not_read_as_one_rule(coterie, tag, genes, tmp_path):
+    block = tmp_path / "block.txt"
+    block.write_text("IL6, SMAD4, TP53\n")
+    articles = write_articles(tmp_path / "a.txt", ["x"])
+    done = coterie("tag", "--genes", genes, "--block", block, articles, status=1)
+    assert "block.txt:1: give one spelling a line" in done.stderr
+    block.write_text("spelling,gene,note\nIL6,,too common\n")
+    assert tag(["IL6 and SMAD4"], "--block", block) == ["SMAD4"]
+
+
+def test_a_missing_count_in_the_senses_is_not_taken_for_zero(coterie, genes, tmp_path):
+    senses = tmp_path / "senses.csv"
+    senses.write_text(
+        "form,gene_id,as_gene,as_usual,as_other,undefined,with_cue\n"
+        "BSF2,NA,0,0,9,,\nQXJ7,900001,NA,4,0,0,0\n"
+    )
+    articles = write_articles(tmp_path / "a.txt", ["x"])
+    done = coterie("tag", "--genes", genes, "--senses", senses, articles, status=1)
+    assert "senses.csv:3: the count 'NA'" in done.stderr
+
+
 def test_orthologues_and_another_organism(tag, tmp_path):
     texts = ["We cloned mouse Smad4.", "We cloned human SMAD4."]
     assert tag(texts, "--orthologues") == ["SMAD4", "SMAD4"]
@@ -314,6 +335,19 @@ def test_a_row_with_shifted_cells_is_an_error(coterie, tmp_path):
     articles = write_articles(tmp_path / "articles.pubtator", ["p53"])
     done = coterie("tag", "--genes", genes, articles, status=1)
     assert "genes.tsv:2: the row has more cells than the header" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["gene_id,symbol,name,aliases,taxon", "entrez_id,symbol,name,alias_symbol,prev_symbol"],
+)
+def test_missing_values_as_r_writes_them(coterie, tmp_path, header):
+    table = tmp_path / "genes.csv"
+    table.write_text(f"{header}\n7157,TP53,NA,NA,NA\nNA,ZORB1,NA,NA,NA\n,WEMP4,NA,NA,NA\n")
+    articles = write_articles(tmp_path / "a.txt", ["TP53, ZORB1, NA and WEMP4 expression"])
+    done = coterie("tag", "--explain", "--genes", table, articles)
+    assert [row["text"] for row in parse_table(done.stdout)] == ["TP53"]
+    assert ("skipped 2 rows without a Gene ID" in done.stderr) == header.startswith("gene_id")
 
 
 def test_dates_from_a_spreadsheet_are_not_guessed(coterie, tmp_path):
