@@ -149,9 +149,11 @@ typedef struct {
     uint32_t *entries;
     cot_heading *headings;
     size_t entry_count, byte_capacity, entry_capacity, heading_capacity;
+    uint32_t block, block_reads; /* where it read last, and how many records in a row */
 } cot_index_reader;
 
-/* Fills reader->article with the record as it was indexed, equally fast in any order. */
+/* Fills reader->article with the record as it was indexed. Any order is fast; that of the
+ * documents keeps the least of the index in memory. */
 COT_MUST_USE cot_status cot_index_read(const cot_index *index, uint32_t number,
                                        cot_index_reader *reader, cot_error *err);
 void cot_index_reader_free(cot_index_reader *reader);

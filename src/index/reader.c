@@ -5,6 +5,10 @@
 
 #include <stdlib.h>
 
+/* Released pages cost time to map again, which a few blocks are not worth. A vocabulary costs as
+ * much as reading some dozens of records. */
+enum { FEW_BLOCKS = 8, READS_WORTH_A_VOCABULARY = 64 };
+
 cot_status cot_open_blob(const char *folder, cot_file_kind kind, const cot_file_ref *ref,
                          cot_sections *file, cot_bytes *blob, cot_error *err)
 {
@@ -168,6 +172,16 @@ cot_status cot_index_genes(const cot_index *index, uint32_t block,
     return status;
 }
 
+void cot_index_release(const cot_index *index, uint32_t block)
+{
+    const cot_segment *text = index->parts[block].text;
+    const cot_annotation *genes = index->parts[block].genes;
+    if (text && index->facts.block_count > FEW_BLOCKS)
+        cot_sections_release_all(&text->file);
+    if (genes && index->facts.block_count > FEW_BLOCKS)
+        cot_sections_release_all(&genes->file);
+}
+
 static const uint64_t *live_bits(const cot_index *index, uint32_t block)
 {
     return cot_manifest_live_bits(&index->manifest, index->parts[block].first_word,
@@ -275,6 +289,19 @@ cot_status cot_index_mentions(const cot_index *index, uint32_t number, const cot
     return COT_OK;
 }
 
+/* The kernel maps far more than the pages that a record lies on, so a reader that kept what it
+ * touched would soon hold the whole index. One that jumps about needs the vocabulary again. */
+static void leave_block(const cot_index *index, const cot_index_reader *reader)
+{
+    if (index->facts.block_count <= FEW_BLOCKS || reader->block >= index->facts.block_count)
+        return;
+    const cot_segment *text = index->parts[reader->block].text;
+    if (reader->block_reads >= READS_WORTH_A_VOCABULARY)
+        cot_index_release(index, reader->block);
+    else if (text)
+        cot_section_release(&text->file, COT_TEXT_CODES);
+}
+
 cot_status cot_index_read(const cot_index *index, uint32_t number, cot_index_reader *reader,
                           cot_error *err)
 {
@@ -283,6 +310,12 @@ cot_status cot_index_read(const cot_index *index, uint32_t number, cot_index_rea
     if (locate(index, &number, &block, err) != COT_OK ||
         cot_index_text(index, block, &text, err) != COT_OK)
         return err->status;
+    if (block != reader->block) {
+        leave_block(index, reader);
+        reader->block = block;
+        reader->block_reads = 0;
+    }
+    reader->block_reads++;
     return cot_segment_read(text, number, reader, err);
 }
 

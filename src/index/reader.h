@@ -31,6 +31,9 @@ COT_MUST_USE cot_status cot_index_genes(const cot_index *index, uint32_t block,
 COT_MUST_USE cot_status cot_index_live(const cot_index *index, uint32_t block, uint64_t *live,
                                        uint64_t *retracted, cot_error *err);
 
+/* For a pass over all blocks that has finished with this one. It can still be read. */
+void cot_index_release(const cot_index *index, uint32_t block);
+
 /* The one section of a tagger's or a MeSH file. */
 COT_MUST_USE cot_status cot_open_blob(const char *folder, cot_file_kind kind,
                                       const cot_file_ref *ref, cot_sections *file, cot_bytes *blob,

@@ -201,6 +201,11 @@ void cot_section_release(const cot_sections *file, int section)
     madvise((char *)file->mapping.data + extent.offset - spare, extent.size + spare, MADV_DONTNEED);
 }
 
+void cot_sections_release_all(const cot_sections *file)
+{
+    madvise((void *)file->mapping.data, file->mapping.size, MADV_DONTNEED);
+}
+
 void cot_sections_describe_damage(const char *path, cot_error *err)
 {
     cot_error_set(err, COT_ERR_INPUT,

@@ -61,6 +61,7 @@ bool cot_sections_check_all(const cot_sections *file);
 
 /* Stops counting a section's pages as this process's memory. They can still be read. */
 void cot_section_release(const cot_sections *file, int section);
+void cot_sections_release_all(const cot_sections *file);
 
 void cot_sections_describe_damage(const char *path, cot_error *err);
 #define cot_fail_damaged(file, err)                                                                \

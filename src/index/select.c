@@ -192,6 +192,7 @@ static cot_status search_blocks(search *state, cot_error *err)
                 stack ? cot_matcher_visit(&matcher, block, &own) : cot_fail_memory(&own);
             if (status == COT_OK)
                 status = search_block(state, &matcher, stack, &own);
+            cot_index_release(state->index, block);
             if (status != COT_OK)
                 cot_error_share(&shared, &own);
         }
@@ -218,6 +219,7 @@ static cot_status list_chosen(const search *state, uint64_t *pairs, cot_error *e
                 const uint32_t i = 64 * word + (uint32_t)__builtin_ctzll(rest);
                 *pairs++ = cot_pair(pmids[i], part->first_document + i);
             }
+        cot_index_release(state->index, block);
     }
     return COT_OK;
 }

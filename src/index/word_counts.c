@@ -40,6 +40,7 @@ cot_status cot_index_word_counts(const cot_index *index, const char *const *word
         if (cot_matcher_visit(&matcher, block, &own) != COT_OK ||
             count_words(&matcher, folded, word_count, counts, &own) != COT_OK)
             cot_error_share(&shared, &own);
+        cot_index_release(index, block);
     }
     free(folded);
     if (shared.status != COT_OK)

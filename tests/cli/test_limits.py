@@ -2,6 +2,8 @@
 could take more than their share. The caps on memory and CPU time are the assertion of growth."""
 
 import gzip
+import random
+import re
 import resource
 
 import pytest
@@ -199,3 +201,21 @@ def test_more_files_than_may_be_open(work):
     work.index("--threads", 2, path.parent, preexec_fn=few_descriptors)
     assert "Read" not in capped(work.update, path.parent.rename(work.folder / "moved")).stderr
     assert work.pmids("found") == list(range(1, 1001))
+
+
+def test_a_reader_does_not_keep_the_whole_index_in_memory(work):
+    draw = random.Random(1)
+    words = [f"word{i}" for i in range(20_000)]
+    texts = [" ".join(draw.choices(words, k=300)) for _ in range(1000)]
+    for part in range(60):
+        rows = "".join(f"{1000 * part + i + 1}\t{text}\n" for i, text in enumerate(texts))
+        path = work.save(f"parts/{part}.tsv", f"pmid\tabstract\n{rows}")
+
+    def peak_megabytes(*arguments):
+        return int(re.search(r"peak memory (\d+) MB", capped(work.search, *arguments).stderr)[1])
+
+    work.index(path)
+    of_one_part = peak_megabytes("--titles", "word*")
+    work.index(path.parent)
+    stored_megabytes = sum(file.stat().st_size for file in work.files("segments/*")) / MIB
+    assert peak_megabytes("--titles", "word*") - of_one_part < stored_megabytes / 4
