@@ -20,6 +20,9 @@ typedef struct {
 COT_MUST_USE cot_status cot_related_write(const char *path, const cot_related_parts *parts,
                                           cot_error *err);
 
+/* Scoring relies on this of a kernel's stored neighbours: not too many, and none twice. */
+bool cot_neighbours_are_sound(const uint32_t *pmids, size_t count);
+
 /* Whether the file exists and holds the neighbours that this search would find. They are put in
  * `neighbours`, unless that is NULL. */
 bool cot_related_has_neighbours(const char *path, uint64_t search_fingerprint,

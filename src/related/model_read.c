@@ -8,6 +8,13 @@
 
 enum { TITLE_PAGE = 32768 };
 
+bool cot_neighbours_are_sound(const uint32_t *pmids, size_t count)
+{
+    uint32_t sorted[COT_NEIGHBOURS];
+    return count <= COT_NEIGHBOURS &&
+           cot_sort_unique_u32(memcpy(sorted, pmids, count * sizeof *pmids), count) == count;
+}
+
 bool cot_related_has_neighbours(const char *path, uint64_t search_fingerprint,
                                 uint32_t kernel_count, cot_lists *neighbours)
 {
@@ -21,7 +28,8 @@ bool cot_related_has_neighbours(const char *path, uint64_t search_fingerprint,
         cot_store_read_lists(store, "kernels/neighbours", UINT32_MAX, neighbours);
         usable = neighbours->count == kernel_count;
         for (uint32_t kernel = 0; usable && kernel < kernel_count; kernel++)
-            usable = cot_lists_length(neighbours, kernel) <= COT_NEIGHBOURS;
+            usable = cot_neighbours_are_sound(cot_lists_at(neighbours, kernel),
+                                              cot_lists_length(neighbours, kernel));
     }
     usable = cot_store_close(store, COT_OK, &ignored) == COT_OK && usable;
     if (!usable && neighbours)

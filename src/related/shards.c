@@ -6,9 +6,9 @@
 #include "base/memory.h"
 #include "machine/memory_limit.h"
 #include "related/corpus_terms.h"
+#include "related/model.h"
 #include "related/nearest.h"
 #include "related/vectors.h"
-#include "store/store.h"
 
 #include <coterie/runtime.h>
 #include <stdio.h>
@@ -218,6 +218,9 @@ static cot_status join_shard(const cot_neighbour_search *search, cot_shard shard
         uint32_t *list = neighbours->values + kernel * COT_NEIGHBOURS;
         list[0] = search->kernels->pmids[kernel];
         neighbours->offsets[kernel + 1] = 1 + cot_nearest_take(&file.nearest, i, list + 1);
+        if (!cot_neighbours_are_sound(list, neighbours->offsets[kernel + 1]))
+            status = cot_fail(err, COT_ERR_INPUT, "%s is damaged: delete it and build again",
+                              file.path.text);
     }
     cot_nearest_free(&file.nearest);
     return status;
