@@ -13,7 +13,8 @@ size_t cot_table_comment_length(const char *line, const cot_table_options *optio
         return 0;
     if (strncmp(line, "```", 3) == 0) /* the fence around a pasted table */
         return 3;
-    static const char *const spreadsheet_errors[] = {"#N/A", "#REF!", "#NAME?", "#VALUE!"};
+    static const char *const spreadsheet_errors[] = {"#N/A",    "#REF!", "#NAME?", "#VALUE!",
+                                                     "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"};
     for (size_t i = 0; *line == '#' && i < COT_COUNT(spreadsheet_errors); i++)
         if (strncmp(line, spreadsheet_errors[i], strlen(spreadsheet_errors[i])) == 0)
             return 0;

@@ -10,6 +10,8 @@ enum { COT_GRAPH_OPENING_BYTES = 64 << 10 }; /* from which the format is told */
 /* These take over their input, even on failure. */
 COT_MUST_USE cot_status cot_read_edge_list(cot_input *input, cot_graph_builder *builder,
                                            cot_error *err);
+COT_MUST_USE cot_status cot_read_networkx(cot_input *input, cot_graph_builder *builder,
+                                          cot_error *err);
 COT_MUST_USE cot_status cot_read_sif(cot_input *input, cot_graph_builder *builder, cot_error *err);
 COT_MUST_USE cot_status cot_read_matrix_market(cot_input *input, cot_graph_builder *builder,
                                                cot_error *err);
@@ -18,6 +20,8 @@ COT_MUST_USE cot_status cot_read_graphml(cot_input *input, cot_graph_builder *bu
                                          cot_error *err);
 COT_MUST_USE cot_status cot_read_pajek(cot_input *input, cot_graph_builder *builder,
                                        cot_error *err);
+
+bool cot_is_networkx_line(const char *line);
 
 typedef struct {
     int source, target;

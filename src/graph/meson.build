@@ -6,6 +6,7 @@ library_sources += files(
   'igraph_formats.c',
   'igraph_guard.c',
   'igraph_stream.c',
+  'networkx.c',
   'read.c',
   'row_formats.c',
   'weights.c',

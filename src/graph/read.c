@@ -54,6 +54,8 @@ static graph_reader choose_reader(const char *path, const char *text)
         text = next_line(text);
     if (opens_with(text, "*vertices") || opens_with(text, "*network"))
         return cot_read_pajek;
+    if (cot_is_networkx_line(text))
+        return cot_read_networkx;
     return is_gml(text) ? cot_read_gml : is_sif(path, text) ? cot_read_sif : cot_read_edge_list;
 }
 

@@ -60,6 +60,26 @@ def test_numbered_names_are_not_taken_for_a_header(read_graph):
     assert read_graph("i j\n1 2\n") == read_graph("x y\n1 2\n") == {("1", "2"): 1}
 
 
+def test_edge_lists_that_networkx_writes(read_graph):
+    def written(separator, attributes):
+        return "".join(
+            separator.join([a, b, attributes.replace("W", str(weight))]) + "\n"
+            for (a, b), weight in EDGES.items()
+        )
+
+    assert read_graph(written(" ", "{}")) == UNWEIGHTED
+    assert read_graph(written(" ", "{'kind': 'x, y', 'weight': W}")) == EDGES
+    assert read_graph(written(",", "{'weight': np.float64(W), 'edge_weight': 7}")) == EDGES
+    assert read_graph("a b\tc\t{}\nc\td\t{'weight': 2}\n") == {("a b", "c"): 1, ("c", "d"): 2}
+    assert ":2: expected two names" in read_graph("a b {}\nc d e {}\n", status=1)
+    assert ":1: the weight '-1'" in read_graph("a b {'weight': -1}\n", status=1)
+    assert ":2: this row lacks" in read_graph("a b {}\nb c {'wei", status=1)
+
+
+def test_a_spreadsheet_error_is_no_comment(read_graph):
+    assert ("#DIV/0!", "B") in read_graph("A\tB\n#DIV/0!\tB\n")
+
+
 def test_sif(read_graph):
     assert read_graph("A binds B C\nB binds C\nE\nC binds D\n", "net.SIF") == UNWEIGHTED
     assert read_graph("A pp B C\nB pp C\nC pd D\n") == UNWEIGHTED

@@ -5,7 +5,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     cot_status (*const readers[])(cot_input *, cot_graph_builder *, cot_error *) = {
-        cot_read_edge_list, cot_read_sif, cot_read_matrix_market};
+        cot_read_edge_list, cot_read_networkx, cot_read_sif, cot_read_matrix_market};
     const char *path = fuzz_file(data, size);
     for (size_t i = 0; i < sizeof readers / sizeof *readers; i++) {
         cot_error err;
