@@ -1,7 +1,7 @@
 project(
   'coterie',
   'c',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'MIT',
   meson_version: '>=1.0.0',
   default_options: ['c_std=c17', 'buildtype=release', 'warning_level=2'],
@@ -96,6 +96,7 @@ libcoterie = both_libraries(
   include_directories: all_headers,
   dependencies: library_dependencies,
   version: meson.project_version(),
+  soversion: 1, # raise it when a public struct changes
   install: true,
 )
 internals = declare_dependency(
