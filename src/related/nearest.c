@@ -17,10 +17,11 @@
 #include <endian.h>
 
 enum {
-    ROWS_AT_ONCE = 4,
-    SCAN = 64,      /* bounds that are tested together */
-    FEW_SHARE = 64, /* one of this many articles is cheaper to follow alone than in whole rows */
-    AHEAD = 3,      /* candidates fetched before they are scored */
+    ROWS_AT_ONCE = 6,
+    SCAN = 64,       /* bounds that are tested together */
+    FEW_SHARE = 256, /* one of this many articles is cheaper to follow alone than in whole rows */
+    FEW_SPARE = 8,   /* allows for a crowd at the start of a block */
+    AHEAD = 3,       /* candidates fetched before they are scored */
     UNBOUNDED = UINT16_MAX,
 };
 
@@ -269,7 +270,7 @@ static inline bool list_candidates(const cot_inverted_block *block, const row_us
             work->candidates[count] = (uint16_t)position;
             count += position < article_count;
         }
-        if (count > first / FEW_SHARE + SCAN / 4 && next->row)
+        if (count > first / FEW_SHARE + FEW_SPARE && next->row)
             return false;
     }
     work->candidate_count = count;
