@@ -4,8 +4,8 @@ import gzip
 
 import igraph
 import pytest
+from caps import capped
 from conftest import read_table
-from test_limits import capped
 
 EDGES = {("A", "B"): 1.5, ("A", "C"): 2.0, ("B", "C"): 1200.0, ("C", "D"): 3.0}
 UNWEIGHTED = dict.fromkeys(EDGES, 1.0)

@@ -7,23 +7,10 @@ import re
 import resource
 
 import pytest
+from caps import MIB, capped
 from indexes import Workspace, article
 
 pytestmark = pytest.mark.slow  # sanitized builds cannot run under a cap on their address space
-
-MIB = 1 << 20
-MEMORY_BYTES, CPU_SECONDS = 1024 * MIB, 8
-
-
-def cap():
-    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
-    resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
-
-
-def capped(command, *arguments, status=0):
-    # Threads reserve address space by the number of cores.
-    environment = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    return command(*arguments, status=status, env=environment, preexec_fn=cap)
 
 
 @pytest.fixture
@@ -219,3 +206,23 @@ def test_a_reader_does_not_keep_the_whole_index_in_memory(work):
     work.index(path.parent)
     stored_megabytes = sum(file.stat().st_size for file in work.files("segments/*")) / MIB
     assert peak_megabytes("--titles", "word*") - of_one_part < stored_megabytes / 4
+
+
+@pytest.mark.parametrize(
+    ("head", "unit"),
+    [
+        ("pmid\ttitle\n", " " * 63 + "\n"),
+        ("<PubmedArticleSet>", "<DeleteCitation></DeleteCitation>\n"),
+        ("PMID- 1\nTI  - A title\nSO  - Gut\n", " " * 63 + "\n"),
+    ],
+    ids=["table", "xml", "medline"],
+)
+def test_ten_gigabytes_of_packed_padding_are_refused(coterie, work, head, unit):
+    path = save(work, packed(head, unit, 10_000))
+    done = capped(coterie, "tag", "--genes", work.genes, path, status=1)
+    assert f"{path}: its first" in done.stderr and "inflate more than 300 times" in done.stderr
+
+
+def test_padding_below_the_limit_on_inflation_is_read(coterie, work):
+    path = save(work, packed("A\tB\n", " " * 1023 + "\n", 120, "B\tC\n"))
+    assert capped(coterie, "betweenness", path).stdout.splitlines()[1:] == ["A\tB\t2", "B\tC\t2"]
