@@ -67,12 +67,7 @@ static cot_status read_record(cot_table *table, cot_record *record, bool *commen
     cot_window window = {0};
     size_t marker = 0;
     cot_split outcome = COT_SPLIT_NEEDS_MORE;
-    while (outcome == COT_SPLIT_NEEDS_MORE) {
-        if (window.length > COT_MAX_LINE_BYTES)
-            return cot_fail(err, COT_ERR_LIMIT,
-                            "%s:%" PRIu64
-                            ": a row is longer than %zu MiB, or a quote is not closed",
-                            path, table->row.line, COT_MAX_LINE_BYTES >> 20);
+    while (outcome == COT_SPLIT_NEEDS_MORE && window.length <= COT_MAX_LINE_BYTES) {
         const size_t wanted = COT_MAX(2 * window.length, USUAL_ROW_BYTES);
         if (cot_input_peek(table->input, wanted, &window, err) != COT_OK)
             return err->status;
@@ -86,6 +81,10 @@ static cot_status read_record(cot_table *table, cot_record *record, bool *commen
     }
     if (outcome == COT_SPLIT_NO_MEMORY)
         return cot_fail_memory(err);
+    if (outcome == COT_SPLIT_NEEDS_MORE || record->bytes > COT_MAX_LINE_BYTES)
+        return cot_fail(err, COT_ERR_LIMIT,
+                        "%s:%" PRIu64 ": a row is longer than %zu MiB, or a quote is not closed",
+                        path, table->row.line, COT_MAX_LINE_BYTES >> 20);
     if (record->unclosed_quote && table->dialect.separator != '\t')
         return cot_table_fail(table, err, "a quote is not closed; is the file cut short?");
     record->bytes += marker;
@@ -101,6 +100,17 @@ static cot_status read_record(cot_table *table, cot_record *record, bool *commen
     table->row = (cot_row){record->cells, record->count, record->width, table->row.line};
     *comment = marker > 0;
     return plain || compose_accents(record) ? COT_OK : cot_fail_memory(err);
+}
+
+static bool add_corner(cot_table *table)
+{
+    cot_record *names = &table->header_record;
+    if (!COT_RESERVE(names->cells, names->cell_capacity, names->width + 1))
+        return false;
+    memmove(names->cells + 1, names->cells, names->width * sizeof *names->cells);
+    names->cells[0] = strchr(names->cells[1], '\0');
+    table->header = (cot_row){names->cells, names->count + 1, names->width + 1, table->header.line};
+    return true;
 }
 
 static cot_status read_opening(cot_table *table, cot_error *err)
@@ -120,10 +130,17 @@ static cot_status read_opening(cot_table *table, cot_error *err)
     if (!layout.has_header)
         return COT_OK;
     bool comment = false;
-    const cot_status status = read_record(table, &table->header_record, &comment, err);
+    if (read_record(table, &table->header_record, &comment, err) != COT_OK)
+        return err->status;
     table->header = table->row;
-    table->row_width = table->row.width;
-    return status;
+    if (layout.lacks_corner && !add_corner(table))
+        return cot_fail_memory(err);
+    if (layout.lacks_corner)
+        cot_log_warning("%s: the header is one cell short, so the first column is taken as R's "
+                        "row numbers",
+                        cot_input_path(table->input));
+    table->row_width = table->header.width;
+    return COT_OK;
 }
 
 cot_status cot_table_from_input(cot_input *input, const cot_table_options *options,
@@ -224,6 +241,16 @@ cot_status cot_table_next(cot_table *table, cot_row *row, cot_error *err)
     } while (table->record.bytes > 0 && (comment || table->row.count == 0));
     *row = table->row;
     return COT_OK;
+}
+
+cot_status cot_table_check_width(const cot_table *table, cot_error *err)
+{
+    if (table->header.count == 0 || table->row.count <= table->header.width)
+        return COT_OK;
+    return cot_table_fail(table, err,
+                          "the row has more cells than the header, %zu for %zu; put text that "
+                          "holds the separator in double quotes, and leave out R's row names",
+                          table->row.count, table->header.width);
 }
 
 void cot_table_locate(const cot_table *table, cot_error *err)

@@ -46,6 +46,9 @@ COT_MUST_USE cot_status cot_table_require(const cot_table *table, const char *na
 
 COT_MUST_USE cot_status cot_table_next(cot_table *table, cot_row *row, cot_error *err);
 
+/* Refuses a current row that is longer than the header, if there is one. */
+COT_MUST_USE cot_status cot_table_check_width(const cot_table *table, cot_error *err);
+
 /* Empty for column -1 and beyond the row's end. */
 static inline const char *cot_row_cell(const cot_row *row, int column)
 {

@@ -1,11 +1,12 @@
 #include "base/table_layout.h"
 
 #include "base/memory.h"
+#include "base/number.h"
 
 #include <ctype.h>
 #include <strings.h>
 
-enum { SAMPLE_ROWS = 50 };
+enum { SAMPLE_ROWS = 50, FEWEST_COUNTED_ROWS = 10 };
 
 size_t cot_table_comment_length(const char *line, const cot_table_options *options)
 {
@@ -113,6 +114,37 @@ static double plausibility(const trial *found, char separator)
     return (double)agreeing / (double)found->rows + (double)found->header_matches;
 }
 
+/* Whether every opening row has a number before the header's columns. Since a surplus cell may as
+ * well be a mistake, the numbers must be quoted, as R quotes no others, or count from 1. */
+static bool find_row_numbers(cot_window opening, cot_record *record, cot_table_layout *layout)
+{
+    bool counting = layout->dialect.separator == '\t' || layout->dialect.separator == ' ';
+    bool quoted = true;
+    size_t rows = 0, header_width = 0;
+    for (size_t at = layout->skipped_bytes; rows < SAMPLE_ROWS; at += record->bytes) {
+        const cot_window rest = {opening.data + at, opening.length - at, opening.at_end};
+        const cot_split outcome = cot_record_split(record, rest, layout->dialect);
+        if (outcome == COT_SPLIT_NO_MEMORY)
+            return false;
+        if (outcome == COT_SPLIT_NEEDS_MORE || record->count == 0)
+            break;
+        uint64_t number = 0;
+        if (header_width == 0) {
+            header_width = record->width;
+        } else if (record->width == header_width + 1 &&
+                   cot_parse_whole(record->cells[0], UINT64_MAX, &number)) {
+            counting &= number == ++rows;
+            quoted &= *rest.data == '"';
+            layout->lacks_corner |= record->count == record->width; /* no trailing separator */
+        } else {
+            counting = quoted = false;
+            break;
+        }
+    }
+    layout->lacks_corner &= quoted || (counting && rows >= FEWEST_COUNTED_ROWS);
+    return true;
+}
+
 bool cot_table_find_layout(cot_window opening, const cot_table_options *options, cot_record *record,
                            cot_table_layout *layout)
 {
@@ -124,8 +156,11 @@ bool cot_table_find_layout(cot_window opening, const cot_table_options *options,
     if (!try_dialect(opening, start, options, record, &best))
         return false;
     double best_score = 0;
-    for (const char *separator = options->allow_spaces ? "\t;,| " : "\t;,|"; *separator;
-         separator++) {
+    /* Spaces between quoted names are R's default, and cannot be mistaken for prose. */
+    const bool spaces =
+        options->allow_spaces ||
+        (*opening.data == '"' && strncmp(strchrnul(opening.data + 1, '"'), "\" \"", 3) == 0);
+    for (const char *separator = spaces ? "\t;,| " : "\t;,|"; *separator; separator++) {
         start.dialect.separator = *separator;
         if (!try_dialect(opening, start, options, record, &found))
             return false;
@@ -138,5 +173,5 @@ bool cot_table_find_layout(cot_window opening, const cot_table_options *options,
     *layout = best.header_matches > 0                      ? best.at_header
               : best.wide_rows > 0 && !options->loose_rows ? best.at_first_wide_row
                                                            : best.at_first_row;
-    return true;
+    return !layout->has_header || find_row_numbers(opening, record, layout);
 }

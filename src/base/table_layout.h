@@ -10,7 +10,8 @@ typedef struct {
     size_t skipped_bytes; /* titles and comments before the header or the first row */
     size_t skipped_lines;
     bool has_header;
-    bool has_title; /* a skipped line was neither blank nor a comment */
+    bool lacks_corner; /* R numbers the rows, and writes no cell above those numbers */
+    bool has_title;    /* a skipped line was neither blank nor a comment */
 } cot_table_layout;
 
 /* `record` is scratch space. False when out of memory. */

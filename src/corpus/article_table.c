@@ -89,11 +89,8 @@ static cot_status read_table(cot_source *source, cot_error *err)
         else if (strcmp(pmid, cot_row_cell(header, state->pmid)) != 0) /* joined exports */
             break;
     }
-    if (row.count > header->width)
-        return cot_table_fail(state->table, err,
-                              "%zu cells under a header of %zu; text that holds the separator "
-                              "must be in double quotes",
-                              row.count, header->width);
+    if (cot_table_check_width(state->table, err) != COT_OK)
+        return err->status;
     cot_draft *draft = &source->draft;
     if (!cot_parse_pmid(pmid, &draft->article.pmid))
         return cot_table_fail(state->table, err, "'%.40s' is not a PMID of plain digits", pmid);

@@ -236,13 +236,10 @@ cot_status cot_gene_rows_read(cot_gene_rows *rows, const char *path, cot_error *
         status = find_columns(&reader, path, err);
     while (status == COT_OK) {
         status = cot_table_next(reader.table, &reader.row, err);
-        if (status != COT_OK || !reader.row.count)
+        if (status != COT_OK || !reader.row.count ||
+            (status = cot_table_check_width(reader.table, err)) != COT_OK)
             break;
-        if (reader.row.count > cot_table_header(reader.table)->width)
-            status = cot_table_fail(
-                reader.table, err,
-                "the row has more cells than the header; does a name hold the separator?");
-        else if (!*cell(&reader, ID))
+        if (!*cell(&reader, ID))
             reader.unnumbered++;
         else if (is_gene(&reader))
             status = add_row(&reader, err);

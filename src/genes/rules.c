@@ -130,6 +130,7 @@ static cot_status read_senses(rule_set *set, const char *path, cot_error *err)
         uint32_t *const fields[] = {&rule.gene_id,          &rule.counts.as_gene,
                                     &rule.counts.as_usual,  &rule.counts.as_other,
                                     &rule.counts.undefined, &rule.counts.with_cue};
+        status = cot_table_check_width(table, err);
         for (size_t i = 0; status == COT_OK && i < FORM; i++)
             status =
                 read_count(table, &row, columns[i], fields[i] == &rule.gene_id, fields[i], err);

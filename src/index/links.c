@@ -89,12 +89,9 @@ static bool is_missing(const char *cell)
 
 static cot_status take_row(importer *state, const cot_row *row, cot_error *err)
 {
-    const cot_row *header = cot_table_header(state->table);
-    if (header->count > 0 && row->count > header->width && !state->is_generif &&
-        !state->is_pubtator)
-        return cot_table_fail(state->table, err,
-                              "the row has more cells than the header; give one link a row, in "
-                              "plain digits");
+    if (!state->is_generif && !state->is_pubtator &&
+        cot_table_check_width(state->table, err) != COT_OK)
+        return err->status;
     const char *genes = cot_row_cell(row, state->gene_column);
     if (!state->is_pubtator &&
         (is_missing(genes) || is_missing(cot_row_cell(row, state->pmid_column)))) {

@@ -36,9 +36,8 @@ static cot_status read_links(cot_table *table, const uint32_t *kernel_pmids, uin
     while (status == COT_OK && (status = cot_table_next(table, &row, err)) == COT_OK && row.count) {
         uint32_t pmid;
         table_link link;
-        if (row.count > cot_table_header(table)->width)
-            return cot_table_fail(table, err, "the row has more cells than the header");
-        if ((status = cot_table_id(table, kernel_column, &pmid, err)) != COT_OK ||
+        if ((status = cot_table_check_width(table, err)) != COT_OK ||
+            (status = cot_table_id(table, kernel_column, &pmid, err)) != COT_OK ||
             (status = cot_table_id(table, neighbour_column, &link.pmid, err)) != COT_OK ||
             (status = cot_table_number(table, merit_column, &link.merit, err)) != COT_OK)
             return status;

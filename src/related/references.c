@@ -124,8 +124,8 @@ static cot_status read_reference(reference_reader *reader, const cot_row *row,
                                  cot_references *references, cot_error *err)
 {
     uint32_t pmid;
-    if (row->count > cot_table_header(reader->table)->width)
-        return cot_table_fail(reader->table, err, "the row has more cells than the header");
+    if (cot_table_check_width(reader->table, err) != COT_OK)
+        return err->status;
     if (is_missing(cot_row_cell(row, reader->pmid))) {
         reader->without_pmid++; /* such as books, and abstracts of meetings */
         return COT_OK;

@@ -214,7 +214,7 @@ LAUGHS = "".join(f'<!ENTITY e{i + 1} "{f"&e{i};" * 10}">' for i in range(9))
         ("TY  - JOUR\n", "then the format PubMed"),
         ("123\n456\n", "--pmids"),
         ("gene\tscore\nAPC\t1\n", "columns pmid, title and abstract"),
-        ("pmid,title\n1,a, b\n", ":2: 3 cells under a header of 2"),
+        ("pmid,title\n1,a, b\n", ":2: the row has more cells than the header, 3 for 2"),
         ("pmid,title\n3.1E+07,a\n", ":2: '3.1E+07' is not a PMID"),
         ("1|t|a\n2|a|b\n", ":2: this abstract does not follow"),
         ("1|t|a\nbroken line\n", ":2: expected a PubTator"),
