@@ -218,8 +218,9 @@ static inline void narrow_candidates(const cot_inverted_block *block, const row_
         const cot_row_place place = cot_block_row_place(block, work->candidates[c]);
         uint32_t sum = 0;
         for (int r = 0; r < ROWS_AT_ONCE; r++)
-            sum += (cot_block_row(block, uses[r].row)[place.word] >> place.shift & 0xffU) *
-                   uses[r].multiplier;
+            sum +=
+                ((uint32_t)cot_block_row(block, uses[r].row)[place.word] >> place.shift & 0xffU) *
+                uses[r].multiplier;
         work->bounds[work->candidates[c]] += (uint16_t)(sum >> 8);
     }
     const row_use next = uses[ROWS_AT_ONCE];
