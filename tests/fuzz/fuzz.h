@@ -2,10 +2,12 @@
 #ifndef COT_TESTS_FUZZ_H
 #define COT_TESTS_FUZZ_H
 
+#include <coterie/genes.h>
 #include <coterie/runtime.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -29,6 +31,18 @@ static inline const char *fuzz_file(const uint8_t *data, size_t size)
     if (ftruncate(descriptor, 0) != 0 || pwrite(descriptor, data, size, 0) != (ssize_t)size)
         abort();
     return path;
+}
+
+/* Loaded once, from this table. Call it before fuzz_file. */
+static inline const cot_nomenclature *fuzz_nomenclature(const char *table)
+{
+    static cot_nomenclature *nomenclature;
+    if (!nomenclature) {
+        const char *path = fuzz_file((const uint8_t *)table, strlen(table));
+        if (cot_nomenclature_load(&path, 1, &nomenclature, &(cot_error){0}) != COT_OK)
+            abort();
+    }
+    return nomenclature;
 }
 
 #endif

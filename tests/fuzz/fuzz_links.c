@@ -5,13 +5,8 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char GENES[] = "gene_id\tsymbol\n1\tA1BG\n324\tAPC\n";
-    static cot_nomenclature *nomenclature;
+    const cot_nomenclature *nomenclature = fuzz_nomenclature(GENES);
     cot_error err;
-    if (!nomenclature) {
-        const char *path = fuzz_file((const uint8_t *)GENES, sizeof GENES - 1);
-        if (cot_nomenclature_load(&path, 1, &nomenclature, &err) != COT_OK)
-            abort();
-    }
     /* Nothing can be stored below /dev/null, so the import ends just before its write. */
     cot_file_ref ref;
     if (cot_links_import(fuzz_file(data, size), nomenclature, &(cot_folder){"/dev/null"}, 1, &ref,

@@ -6,13 +6,8 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char GENES[] = "gene_id\tsymbol\n317\tAPAF1\n842\tCASP9\n";
-    static cot_nomenclature *nomenclature;
+    const cot_nomenclature *nomenclature = fuzz_nomenclature(GENES);
     cot_error err;
-    if (!nomenclature) {
-        const char *path = fuzz_file((const uint8_t *)GENES, sizeof GENES - 1);
-        if (cot_nomenclature_load(&path, 1, &nomenclature, &err) != COT_OK)
-            abort();
-    }
     /* The same bytes serve as the references, the table of MIM numbers and the phrases. */
     const char *path = fuzz_file(data, size);
     cot_references references = {0};
