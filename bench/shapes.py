@@ -40,6 +40,12 @@ def roads(size: int) -> Edges:
             yield from itertools.pairwise([*stops, end])
 
 
+def random_pairs(n: int) -> Edges:
+    for _ in range(4 * n):
+        a, b = random.sample(range(n), 2)
+        yield a, b
+
+
 def near_clique(size: int) -> Edges:
     pairs = itertools.combinations(range(math.isqrt(8 * size)), 2)
     return (pair for pair in pairs if random.random() < 0.95)
@@ -62,7 +68,7 @@ SHAPES: dict[str, Callable[[int], Edges]] = {
     "grid": grid,
     "mesh": mesh,
     "roads": roads,
-    "random": lambda n: (random.sample(range(n), 2) for _ in range(4 * n)),
+    "random": random_pairs,
     "near-clique": near_clique,
     "bipartite": bipartite,
     "triangles": lambda n: ((v, v // 3 * 3 + (v + 1) % 3) for v in range(n // 3 * 3)),
