@@ -82,6 +82,25 @@ void cot_sort_u64(uint64_t *values, size_t count)
             cot_sort_u64(values + start, ends[group] - start);
 }
 
+void cot_sort_by_high_half(uint64_t *values, uint64_t *spare, size_t count)
+{
+    enum { DIGITS = 4 }; /* even, so that the values end where they began */
+    uint32_t next[DIGITS][256] = {0};
+    for (size_t i = 0; i < count; i++)
+        for (int digit = 0; digit < DIGITS; digit++)
+            next[digit][values[i] >> (32 + 8 * digit) & 255]++;
+    for (int digit = 0; digit < DIGITS; digit++) {
+        const uint64_t *from = digit % 2 ? spare : values;
+        uint64_t *to = digit % 2 ? values : spare;
+        for (uint32_t group = 0, start = 0; group < 256; group++) {
+            start += next[digit][group];
+            next[digit][group] = start;
+        }
+        for (size_t i = count; i-- > 0;)
+            to[--next[digit][from[i] >> (32 + 8 * digit) & 255]] = from[i];
+    }
+}
+
 size_t cot_sort_unique_u32(uint32_t *values, size_t count)
 {
     cot_sort_u32(values, count);

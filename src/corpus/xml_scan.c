@@ -3,7 +3,7 @@
 #include "corpus/xml_scan.h"
 
 #include "base/memory.h"
-#include "corpus/byte_vector.h"
+#include "text/byte_vector.h"
 
 #include <utf8proc.h>
 

@@ -93,8 +93,10 @@ bool cot_annotation_mentions(const cot_annotation *annotation, uint32_t record, 
 typedef struct {
     const cot_annotator *annotator;
     cot_segment text;
+    const cot_batch *batch; /* that the text was just written from, or NULL */
     cot_annotation earlier; /* open if its tags still hold */
     cot_index_reader reader;
+    cot_article article; /* the last that was tagged */
     cot_tag_workspace *workspace;
     uint32_t *genes;
     size_t gene_capacity;
@@ -118,10 +120,17 @@ static cot_status find_tags(writer *state, uint32_t record, uint32_t text_length
         return cot_annotation_mentions(&state->earlier, record, text_length, tags)
                    ? COT_OK
                    : cot_fail_damaged(&state->earlier.file, err);
-    const cot_status status = cot_segment_read(&state->text, record, &state->reader, err);
-    return status != COT_OK ? status
-                            : cot_tag_article(state->annotator->tagger, state->workspace,
-                                              &state->reader.article, tags, err);
+    if (state->batch) {
+        const cot_batch_record *held = &state->batch->records[record];
+        state->article =
+            (cot_article){held->pmid, .text = state->batch->bytes.data + held->start,
+                          .text_length = text_length, .title_length = held->title_length};
+    } else if (cot_segment_read(&state->text, record, &state->reader, err) == COT_OK) {
+        state->article = state->reader.article;
+    } else {
+        return err->status;
+    }
+    return cot_tag_article(state->annotator->tagger, state->workspace, &state->article, tags, err);
 }
 
 static void add_facts(writer *state, uint32_t record, const cot_tags *tags, size_t gene_count)
@@ -137,7 +146,7 @@ static void add_facts(writer *state, uint32_t record, const cot_tags *tags, size
     }
     void *facts = cot_buffer_extend(&state->facts, gene_count * sizeof(cot_gene_facts));
     if (facts)
-        cot_find_gene_facts(&state->reader.article, tags, state->genes, gene_count, facts);
+        cot_find_gene_facts(&state->article, tags, state->genes, gene_count, facts);
 }
 
 static bool add_record(writer *state, uint32_t record, uint32_t pmid, const cot_tags *tags)
@@ -209,7 +218,8 @@ bool cot_annotation_is_current(const cot_annotator *annotator, const cot_stored_
     return cot_ref_is_set(&segment->genes) && segment->genes.key == key_of(annotator, segment);
 }
 
-cot_status cot_annotate(const cot_annotator *annotator, cot_stored_segment *segment, cot_error *err)
+static cot_status annotate(const cot_annotator *annotator, const cot_batch *batch,
+                           cot_stored_segment *segment, cot_error *err)
 {
     const char *folder = annotator->folder->path;
     const uint64_t key = key_of(annotator, segment);
@@ -217,7 +227,8 @@ cot_status cot_annotate(const cot_annotator *annotator, cot_stored_segment *segm
         cot_pending_find(annotator->folder, COT_FILE_GENES, key, &segment->genes))
         return COT_OK;
 
-    writer state = {.annotator = annotator, .workspace = cot_tag_workspace_create()};
+    writer state = {
+        .annotator = annotator, .batch = batch, .workspace = cot_tag_workspace_create()};
     cot_status status = state.workspace ? cot_segment_open(folder, &segment->text, &state.text, err)
                                         : cot_fail_memory(err);
     if (status == COT_OK && cot_ref_is_set(&segment->genes))
@@ -240,6 +251,11 @@ cot_status cot_annotate(const cot_annotator *annotator, cot_stored_segment *segm
     return status;
 }
 
+cot_status cot_annotate(const cot_annotator *annotator, cot_stored_segment *segment, cot_error *err)
+{
+    return annotate(annotator, NULL, segment, err);
+}
+
 cot_status cot_describe_segment(const char *folder, const cot_file_ref *text,
                                 cot_stored_segment *segment, cot_error *err)
 {
@@ -259,13 +275,13 @@ cot_status cot_describe_segment(const char *folder, const cot_file_ref *text,
     return status;
 }
 
-cot_status cot_store_batch(const cot_annotator *annotator, const cot_batch *batch, uint64_t key,
+cot_status cot_store_batch(const cot_annotator *annotator, cot_batch *batch, uint64_t key,
                            cot_stored_segment *segment, cot_error *err)
 {
     cot_file_ref text;
-    if ((!cot_pending_find(annotator->folder, COT_FILE_TEXT, key, &text) &&
-         cot_batch_write(batch, annotator->folder, key, &text, err) != COT_OK) ||
+    const bool is_pending = cot_pending_find(annotator->folder, COT_FILE_TEXT, key, &text);
+    if ((!is_pending && cot_batch_write(batch, annotator->folder, key, &text, err) != COT_OK) ||
         cot_describe_segment(annotator->folder->path, &text, segment, err) != COT_OK)
         return err->status;
-    return cot_annotate(annotator, segment, err);
+    return annotate(annotator, is_pending ? NULL : batch, segment, err);
 }

@@ -50,7 +50,7 @@ COT_MUST_USE cot_status cot_describe_segment(const char *folder, const cot_file_
                                              cot_stored_segment *segment, cot_error *err);
 
 /* Writes a batch's text and genes, unless they are pending already. Leaves the sources unset. */
-COT_MUST_USE cot_status cot_store_batch(const cot_annotator *annotator, const cot_batch *batch,
+COT_MUST_USE cot_status cot_store_batch(const cot_annotator *annotator, cot_batch *batch,
                                         uint64_t key, cot_stored_segment *segment, cot_error *err);
 
 #endif

@@ -96,5 +96,7 @@ void cot_batch_free(cot_batch *batch)
 {
     free(batch->records);
     cot_buffer_free(&batch->bytes);
+    cot_vocabulary_free(&batch->vocabulary);
+    cot_scratch_free(&batch->scratch);
     *batch = (cot_batch){0};
 }

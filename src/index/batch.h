@@ -2,7 +2,7 @@
 #ifndef COT_INDEX_BATCH_H
 #define COT_INDEX_BATCH_H
 
-#include "index/segment.h"
+#include "index/vocabulary.h"
 
 /* The memory that it takes to fill, write and tag a full batch of abstracts. */
 enum { COT_BATCH_WORK_BYTES = 160 << 20 };
@@ -20,6 +20,8 @@ typedef struct {
     cot_batch_record *records;
     size_t count, capacity;
     cot_buffer bytes;
+    cot_vocabulary vocabulary; /* only for writing, like the scratch */
+    cot_scratch scratch;
 } cot_batch;
 
 static inline bool cot_batch_is_full(const cot_batch *batch)
@@ -33,8 +35,8 @@ COT_MUST_USE cot_status cot_batch_add(cot_batch *batch, const cot_article *artic
 void cot_batch_clear(cot_batch *batch);
 void cot_batch_free(cot_batch *batch);
 
-/* Records of one PMID keep their order. The batch must not be empty. */
-COT_MUST_USE cot_status cot_batch_write(const cot_batch *batch, const cot_folder *folder,
-                                        uint64_t key, cot_file_ref *ref, cot_error *err);
+/* Leaves the records in the file's order: by PMID, then as added. The batch must not be empty. */
+COT_MUST_USE cot_status cot_batch_write(cot_batch *batch, const cot_folder *folder, uint64_t key,
+                                        cot_file_ref *ref, cot_error *err);
 
 #endif

@@ -33,6 +33,7 @@ library_sources += files(
   'query/token.c',
   'query/word_counts.c',
   'reader.c',
+  'scratch.c',
   'sections.c',
   'segment.c',
   'spellings.c',

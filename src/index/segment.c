@@ -183,9 +183,7 @@ static size_t spell_text(const cot_segment *segment, cot_index_reader *reader)
         after_word = is_word;
         if (start + size > total || at + size > length)
             return SIZE_MAX;
-        memcpy(text + at, spellings + start, COT_SECTION_SLACK);
-        if (size > COT_SECTION_SLACK)
-            memcpy(text + at, spellings + start, size);
+        cot_copy_spelling(text + at, spellings + start, size);
         at += size;
         if (entry >= first_break)
             reader->article.title_length = at;

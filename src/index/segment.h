@@ -83,6 +83,14 @@ static inline cot_bytes cot_segment_spelling(const cot_segment *segment, uint32_
     return cot_section_item(&segment->file, COT_TEXT_SPELLING_OFFSETS, entry, 1);
 }
 
+/* COT_SECTION_SLACK bytes follow the spelling, and follow its new place too. */
+static inline void cot_copy_spelling(char *to, const char *spelling, size_t length)
+{
+    memcpy(to, spelling, COT_SECTION_SLACK);
+    if (length > COT_SECTION_SLACK)
+        memcpy(to, spelling, length);
+}
+
 static inline cot_entry_range cot_entries_of(const cot_segment *segment, cot_entry_kind kind)
 {
     return (cot_entry_range){segment->kind_starts[kind], segment->kind_starts[kind + 1]};

@@ -5,168 +5,228 @@
 #include "base/pairs.h"
 #include "base/short_key.h"
 #include "base/sort.h"
+#include "machine/wide.h"
 #include "text/words.h"
 
 #include <endian.h>
 #include <stdlib.h>
 
-enum { INLINE_BYTES = 15, FIRST_SLOT_COUNT = 1 << 10, RUN_TOKENS = 128 };
+enum { INLINE_BYTES = 15, RUN_TOKENS = 256, LEAST_SLOTS = 4 * RUN_TOKENS, BYTES_PER_SLOT = 64 };
+enum { MANY_TO_SORT = 256 };
 
 /* A spelling of up to 15 bytes is its own key, so that finding it touches one cache line. A longer
  * one is known by 120 bits of its hash. The top byte holds kind and length, and is never 0. */
 typedef cot_short_key token_key;
 
-typedef struct cot_vocabulary_slot {
+typedef struct __attribute__((packed, aligned(4))) cot_vocabulary_slot {
     token_key key;
-    uint32_t entry, uses;
+    uint32_t entry;
 } slot;
 
+/* Tokens are looked up a run at a time, so that their cache misses overlap. */
 typedef struct {
+    token_key key;
     uint32_t start, length;
-    cot_entry_kind kind;
+    size_t home;
 } token;
 
-_Static_assert((COT_ENTRY_KINDS + 1) * (INLINE_BYTES + 2) <= 256, "a key's top byte is full");
+enum { TOPS_PER_KIND = INLINE_BYTES + 2 };
+_Static_assert((COT_ENTRY_KINDS + 1) * TOPS_PER_KIND <= 256, "a key's top byte is full");
 
-static inline token_key key_of(const char *bytes, token piece)
+static __attribute__((noinline)) token_key long_key(const char *spelling, size_t length)
 {
-    const uint64_t top =
-        (uint64_t)((piece.kind + 1) * (INLINE_BYTES + 2) + COT_MIN(piece.length, INLINE_BYTES + 1))
-        << 56;
-    if (piece.length > INLINE_BYTES) {
-        const XXH128_hash_t hash = XXH3_128bits(bytes + piece.start, piece.length);
-        return (token_key){hash.low64, hash.high64 >> 8 | top};
+    const XXH128_hash_t hash = XXH3_128bits(spelling, length);
+    return (token_key){hash.low64, hash.high64 >> 8};
+}
+
+static inline token token_of(const slot *slots, size_t mask, const char *bytes,
+                             cot_vocabulary_entry piece)
+{
+    token_key key;
+    uint64_t top = (uint64_t)(piece.kind + 1) * TOPS_PER_KIND;
+    if (__builtin_expect(piece.length > INLINE_BYTES, 0)) {
+        key = long_key(bytes + piece.start, piece.length);
+        top += INLINE_BYTES + 1;
+    } else {
+        key = cot_short_key_of(bytes + piece.start, piece.length);
+        top += piece.length;
     }
-    const token_key key = cot_short_key_of(bytes + piece.start, piece.length);
-    return (token_key){key.low, key.high | top};
+    key.high |= top << 56;
+    const size_t home = cot_short_key_hash(key) & mask;
+    __builtin_prefetch(&slots[home]);
+    __builtin_prefetch(&slots[home].entry);
+    return (token){key, piece.start, piece.length, home};
 }
 
-static inline size_t home_of(token_key key, size_t slot_count)
+static inline bool holds(const slot *place, token_key key)
 {
-    return cot_short_key_hash(key) & (slot_count - 1);
+    return ((place->key.low ^ key.low) | (place->key.high ^ key.high)) == 0;
 }
 
-static inline slot *find_slot(slot *slots, size_t slot_count, token_key key, size_t at)
+static inline slot *find_slot(cot_vocabulary *vocabulary, const token *wanted)
 {
-    while (((slots[at].key.low ^ key.low) | (slots[at].key.high ^ key.high)) != 0 &&
-           slots[at].key.high != 0)
-        at = (at + 1) & (slot_count - 1);
-    return &slots[at];
+    size_t at = wanted->home;
+    while (!holds(&vocabulary->slots[at], wanted->key) && vocabulary->slots[at].key.high != 0)
+        at = (at + 1) & (vocabulary->slot_count - 1);
+    return &vocabulary->slots[at];
 }
 
-static bool make_room(cot_vocabulary *vocabulary, size_t more)
+/* In order of first use, so that the common words keep their home slots. */
+static bool fill_slots(cot_vocabulary *vocabulary, size_t slot_count)
 {
-    const size_t most_entries = vocabulary->entry_count + more;
-    if (!COT_RESERVE(vocabulary->entries, vocabulary->entry_capacity, most_entries) ||
-        !COT_RESERVE(vocabulary->tokens, vocabulary->token_capacity,
-                     vocabulary->token_count + more))
-        return false;
-    if (2 * most_entries <= vocabulary->slot_count)
-        return true;
-    const size_t slot_count = COT_MAX(2 * vocabulary->slot_count, (size_t)FIRST_SLOT_COUNT);
-    slot *slots = cot_alloc(slot_count, sizeof *slots);
-    if (!slots)
-        return false;
-    for (size_t i = 0; i < vocabulary->slot_count; i++) {
-        const slot *old = &vocabulary->slots[i];
-        if (old->key.high != 0)
-            *find_slot(slots, slot_count, old->key, home_of(old->key, slot_count)) = *old;
+    if (slot_count > vocabulary->slot_capacity) {
+        free(vocabulary->slots);
+        vocabulary->slots = cot_alloc_scattered(slot_count, sizeof(slot));
+        vocabulary->slot_capacity = vocabulary->slots ? slot_count : 0;
+    } else {
+        memset(vocabulary->slots, 0, slot_count * sizeof(slot));
     }
-    free(vocabulary->slots);
-    vocabulary->slots = slots;
     vocabulary->slot_count = slot_count;
-    return true;
+    for (uint32_t i = 0; vocabulary->slots && i < vocabulary->entry_count; i++) {
+        const token known = token_of(vocabulary->slots, slot_count - 1, vocabulary->spellings.data,
+                                     vocabulary->entries[i]);
+        *find_slot(vocabulary, &known) = (slot){known.key, i};
+    }
+    return vocabulary->slots != NULL;
 }
 
-/* Tokens are looked up a run at a time, so that their cache misses overlap. */
-static bool add_run(cot_vocabulary *vocabulary, const char *bytes, const token *run, size_t count)
+bool cot_vocabulary_start(cot_vocabulary *vocabulary, size_t bytes)
 {
-    if (!make_room(vocabulary, RUN_TOKENS))
-        return false;
-    slot *slots = vocabulary->slots;
-    const size_t slot_count = vocabulary->slot_count;
-    token_key keys[RUN_TOKENS];
-    size_t homes[RUN_TOKENS];
+    vocabulary->entry_count = vocabulary->token_count = 0;
+    cot_buffer_truncate(&vocabulary->spellings, 0);
+    size_t slot_count = LEAST_SLOTS;
+    while (slot_count * BYTES_PER_SLOT < COT_MIN(bytes, (size_t)COT_SEGMENT_TEXT_BYTES))
+        slot_count *= 2;
+    /* Prose has a token for every five or six bytes, so this spares the copies of growing. */
+    return COT_RESERVE(vocabulary->tokens, vocabulary->token_capacity, bytes / 4 + 1) &&
+           fill_slots(vocabulary, slot_count);
+}
+
+/* For a run of tokens whose spellings take this many bytes. */
+static bool make_room(cot_vocabulary *vocabulary, size_t bytes)
+{
+    const size_t most = vocabulary->entry_count + RUN_TOKENS;
+    cot_buffer *spellings = &vocabulary->spellings;
+    return COT_RESERVE(vocabulary->entries, vocabulary->entry_capacity, most) &&
+           COT_RESERVE(vocabulary->uses, vocabulary->use_capacity, most) &&
+           COT_RESERVE(spellings->data, spellings->capacity,
+                       spellings->length + bytes + COT_SECTION_SLACK) &&
+           (2 * most <= vocabulary->slot_count ||
+            fill_slots(vocabulary, 2 * vocabulary->slot_count));
+}
+
+/* For a token that is not in its home slot. */
+static __attribute__((noinline)) uint32_t find_or_add(cot_vocabulary *vocabulary, const char *bytes,
+                                                      const token *wanted)
+{
+    slot *found = find_slot(vocabulary, wanted);
+    if (found->key.high != 0)
+        return found->entry;
+    const uint32_t entry = (uint32_t)vocabulary->entry_count++;
+    cot_buffer *spellings = &vocabulary->spellings;
+    *found = (slot){wanted->key, entry};
+    vocabulary->uses[entry] = 0;
+    vocabulary->entries[entry] =
+        (cot_vocabulary_entry){(uint32_t)spellings->length, wanted->length,
+                               (cot_entry_kind)((wanted->key.high >> 56) / TOPS_PER_KIND - 1)};
+    cot_copy_spelling(spellings->data + spellings->length, bytes + wanted->start, wanted->length);
+    spellings->length += wanted->length;
+    return entry;
+}
+
+static inline void add_run(cot_vocabulary *vocabulary, const char *bytes, const token *run,
+                           size_t count)
+{
+    const slot *slots = vocabulary->slots;
+    uint32_t *tokens = vocabulary->tokens + vocabulary->token_count, *uses = vocabulary->uses;
     for (size_t i = 0; i < count; i++) {
-        keys[i] = key_of(bytes, run[i]);
-        homes[i] = home_of(keys[i], slot_count);
-        __builtin_prefetch(&slots[homes[i]]);
-    }
-    uint32_t *tokens = vocabulary->tokens + vocabulary->token_count;
-    for (size_t i = 0; i < count; i++) {
-        slot *found = find_slot(slots, slot_count, keys[i], homes[i]);
-        if (found->key.high == 0) {
-            *found = (slot){keys[i], (uint32_t)vocabulary->entry_count++, 0};
-            vocabulary->entries[found->entry] =
-                (cot_entry){.start = run[i].start, .length = run[i].length, .kind = run[i].kind};
-        }
-        found->uses++;
-        tokens[i] = found->entry;
+        const slot *home = &slots[run[i].home];
+        const uint32_t entry = __builtin_expect(holds(home, run[i].key), 1)
+                                   ? home->entry
+                                   : find_or_add(vocabulary, bytes, &run[i]);
+        uses[entry]++;
+        tokens[i] = entry;
     }
     vocabulary->token_count += count;
-    return true;
 }
 
-static bool add_text(cot_vocabulary *vocabulary, const char *bytes, uint32_t start, uint32_t length)
+/* Each token's start is listed in the place that its entry then takes. */
+COT_WIDE static bool add_passage(cot_vocabulary *vocabulary, const char *text, uint32_t length)
 {
-    token run[RUN_TOKENS];
-    size_t count = 0;
-    uint32_t at = start;
-    cot_words words = cot_words_of(bytes + start, length);
-    for (cot_word word; cot_words_next(&words, &word);) {
-        const uint32_t first = start + (uint32_t)word.start, gap = first - at;
-        const bool implied = (gap == 1) & (bytes[at] == ' ') & (at > start);
-        run[count] = (token){at, gap, COT_ENTRY_GAP};
-        count += (gap > 0) & !implied;
-        run[count++] = (token){first, (uint32_t)word.length, COT_ENTRY_WORD};
-        at = first + (uint32_t)word.length;
-        if (count + 2 > RUN_TOKENS) {
-            if (!add_run(vocabulary, bytes, run, count))
-                return false;
-            count = 0;
-        }
-    }
-    if (at < start + length)
-        run[count++] = (token){at, start + length - at, COT_ENTRY_GAP};
-    return add_run(vocabulary, bytes, run, count);
-}
-
-bool cot_vocabulary_add(cot_vocabulary *vocabulary, const char *bytes,
-                        const cot_batch_record *record)
-{
-    token run[RUN_TOKENS];
-    run[0] = (token){record->start, 0, COT_ENTRY_BREAK};
-    if (!add_text(vocabulary, bytes, record->start, record->title_length) ||
-        !add_run(vocabulary, bytes, run, 1) ||
-        !add_text(vocabulary, bytes, record->start + record->title_length,
-                  record->text_length - record->title_length))
+    if (!COT_RESERVE(vocabulary->tokens, vocabulary->token_capacity,
+                     vocabulary->token_count + length + COT_CUT_SLACK))
         return false;
-    for (uint32_t at = record->start + record->text_length; at < record->end;) {
-        size_t count = 0;
-        for (; at < record->end && count < RUN_TOKENS; at += run[count++].length + 2)
-            run[count] =
-                (token){at + 1, (uint32_t)strlen(bytes + at + 1), (cot_entry_kind)bytes[at]};
-        if (!add_run(vocabulary, bytes, run, count))
+    uint32_t *starts = vocabulary->tokens + vocabulary->token_count;
+    bool opens_with_word = false;
+    size_t left = cot_cut_text(text, length, starts, &opens_with_word);
+    starts[left] = length;
+    for (uint32_t is_word = opens_with_word; left > 0;) {
+        const size_t count = COT_MIN(left, (size_t)RUN_TOKENS);
+        if (!make_room(vocabulary, starts[count] - starts[0]))
             return false;
+        const slot *slots = vocabulary->slots;
+        const size_t mask = vocabulary->slot_count - 1;
+        token run[RUN_TOKENS];
+        for (size_t i = 0; i < count; i++) {
+            const uint32_t end = starts[i + 1], implied = is_word & (text[end - 1] == ' ');
+            const cot_vocabulary_entry piece = {starts[i], end - implied - starts[i],
+                                                is_word ? COT_ENTRY_WORD : COT_ENTRY_GAP};
+            run[i] = token_of(slots, mask, text, piece);
+            is_word ^= implied ^ 1;
+        }
+        add_run(vocabulary, text, run, count);
+        starts += count;
+        left -= count;
     }
     return true;
+}
+
+bool cot_vocabulary_add_labels(cot_vocabulary *vocabulary, const char *labels, uint32_t length)
+{
+    for (uint32_t at = 0; at < length;) {
+        if (!COT_RESERVE(vocabulary->tokens, vocabulary->token_capacity,
+                         vocabulary->token_count + RUN_TOKENS) ||
+            !make_room(vocabulary, length - at))
+            return false;
+        token run[RUN_TOKENS];
+        size_t count = 0;
+        for (; at < length && count < RUN_TOKENS; at += run[count++].length + 2) {
+            const cot_vocabulary_entry label = {at + 1, (uint32_t)strlen(labels + at + 1),
+                                                (cot_entry_kind)labels[at]};
+            run[count] = token_of(vocabulary->slots, vocabulary->slot_count - 1, labels, label);
+        }
+        add_run(vocabulary, labels, run, count);
+    }
+    return true;
+}
+
+bool cot_vocabulary_add_text(cot_vocabulary *vocabulary, const char *text, uint32_t title_length,
+                             uint32_t length)
+{
+    static const char BREAK[2 + COT_SECTION_SLACK] = {COT_ENTRY_BREAK};
+    return add_passage(vocabulary, text, title_length) &&
+           cot_vocabulary_add_labels(vocabulary, BREAK, 2) &&
+           add_passage(vocabulary, text + title_length, length - title_length);
 }
 
 /* Each key is padded with NULs to a whole number of four-byte digits, at least one NUL included. */
 typedef struct {
-    cot_buffer digits;
-    uint32_t *starts; /* by entry, in digits */
+    const uint32_t *digits;
+    const uint32_t *starts; /* by entry, in digits */
+    uint64_t *spare;
 } sort_keys;
 
-/* Sorts pairs of (anything, entry) whose keys agree before digit `depth`. */
+/* Sorts pairs of (anything, entry), in order of entry, whose keys agree before digit `depth`. */
 static void sort_by_key(uint64_t *items, size_t count, const sort_keys *keys, size_t depth)
 {
-    const uint32_t *digits = (const void *)keys->digits.data;
     for (size_t i = 0; i < count; i++) {
         const uint32_t entry = cot_pair_second(items[i]);
-        items[i] = cot_pair(be32toh(digits[keys->starts[entry] + depth]), entry);
+        items[i] = cot_pair(be32toh(keys->digits[keys->starts[entry] + depth]), entry);
     }
-    cot_sort_u64(items, count);
+    if (count >= MANY_TO_SORT)
+        cot_sort_by_high_half(items, keys->spare, count);
+    else
+        cot_sort_u64(items, count);
     for (size_t first = 0, end = 0; first < count; first = end) {
         const uint32_t digit = cot_pair_first(items[first]);
         while (end < count && cot_pair_first(items[end]) == digit)
@@ -176,43 +236,54 @@ static void sort_by_key(uint64_t *items, size_t count, const sort_keys *keys, si
     }
 }
 
-bool cot_vocabulary_finish(cot_vocabulary *vocabulary, const char *bytes, uint32_t *order)
+static bool fold_entries(cot_vocabulary *vocabulary, uint32_t *starts)
 {
-    for (size_t i = 0; i < vocabulary->slot_count; i++)
-        if (vocabulary->slots[i].key.high != 0)
-            vocabulary->entries[vocabulary->slots[i].entry].uses = vocabulary->slots[i].uses;
-    free(vocabulary->slots);
-    vocabulary->slots = NULL;
-
-    const size_t count = vocabulary->entry_count;
-    sort_keys keys = {.starts = cot_alloc(count, sizeof *keys.starts)};
-    uint64_t *items = cot_alloc(count, sizeof *items);
-    for (size_t i = 0; keys.starts && items && i < count; i++) {
-        const cot_entry *entry = &vocabulary->entries[i];
-        char key[1 + COT_LABEL_BYTES + 4];
-        key[0] = (char)(entry->kind + 1);
-        const size_t length =
-            1 + cot_entry_fold(entry->kind, bytes + entry->start, entry->length, key + 1);
+    cot_buffer *keys = &vocabulary->sort_keys;
+    keys->length = 0;
+    for (size_t i = 0; i < vocabulary->entry_count; i++) {
+        if (!COT_RESERVE(keys->data, keys->capacity, keys->length + COT_LABEL_BYTES + 4))
+            return false;
+        const cot_vocabulary_entry *entry = &vocabulary->entries[i];
+        char *key = keys->data + keys->length;
+        const size_t length = cot_entry_fold(entry->kind, vocabulary->spellings.data + entry->start,
+                                             entry->length, key);
         memset(key + length, 0, 4);
-        keys.starts[i] = (uint32_t)(keys.digits.length / 4);
-        cot_buffer_append(&keys.digits, key, (length / 4 + 1) * 4);
-        items[i] = i;
+        starts[i] = (uint32_t)(keys->length / 4);
+        keys->length += (length / 4 + 1) * 4;
     }
-    const bool enough = keys.starts && items && !keys.digits.failed;
-    if (enough)
-        sort_by_key(items, count, &keys, 0);
-    for (size_t i = 0; enough && i < count; i++)
+    return true;
+}
+
+bool cot_vocabulary_sort(cot_vocabulary *vocabulary, cot_scratch *scratch, uint32_t *order,
+                         uint32_t kind_starts[COT_ENTRY_KINDS + 1])
+{
+    const size_t count = vocabulary->entry_count;
+    uint32_t *starts = cot_scratch_take(scratch, count, sizeof *starts);
+    uint64_t *items = cot_scratch_take(scratch, 2 * count, sizeof *items);
+    if (scratch->failed || !fold_entries(vocabulary, starts))
+        return false;
+    memset(kind_starts, 0, (COT_ENTRY_KINDS + 1) * sizeof *kind_starts);
+    for (size_t i = 0; i < count; i++)
+        kind_starts[vocabulary->entries[i].kind]++;
+    for (int kind = 0; kind < COT_ENTRY_KINDS; kind++)
+        kind_starts[kind + 1] += kind_starts[kind];
+    for (size_t i = count; i-- > 0;)
+        items[--kind_starts[vocabulary->entries[i].kind]] = i;
+    const sort_keys keys = {(const void *)vocabulary->sort_keys.data, starts, items + count};
+    for (int kind = 0; kind < COT_ENTRY_KINDS; kind++)
+        sort_by_key(items + kind_starts[kind], kind_starts[kind + 1] - kind_starts[kind], &keys, 0);
+    for (size_t i = 0; i < count; i++)
         order[i] = cot_pair_second(items[i]);
-    cot_buffer_free(&keys.digits);
-    free(keys.starts);
-    free(items);
-    return enough;
+    return true;
 }
 
 void cot_vocabulary_free(cot_vocabulary *vocabulary)
 {
     free(vocabulary->entries);
+    free(vocabulary->uses);
     free(vocabulary->tokens);
     free(vocabulary->slots);
+    cot_buffer_free(&vocabulary->spellings);
+    cot_buffer_free(&vocabulary->sort_keys);
     *vocabulary = (cot_vocabulary){0};
 }

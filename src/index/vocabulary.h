@@ -2,30 +2,39 @@
 #ifndef COT_INDEX_VOCABULARY_H
 #define COT_INDEX_VOCABULARY_H
 
-#include "index/batch.h"
+#include "index/scratch.h"
+#include "index/segment.h"
 
 typedef struct {
-    uint32_t start, length; /* of a spelling in the batch's bytes */
-    uint32_t uses;
+    uint32_t start, length; /* in the spellings */
     cot_entry_kind kind;
-} cot_entry;
+} cot_vocabulary_entry;
 
-/* Starts zeroed. Entries are numbered in order of first use. */
+/* Starts zeroed, and keeps its memory from batch to batch. Entries are numbered in order of first
+ * use. */
 typedef struct {
-    cot_entry *entries;
-    size_t entry_count, entry_capacity;
+    cot_vocabulary_entry *entries;
+    uint32_t *uses;
+    size_t entry_count, entry_capacity, use_capacity;
     uint32_t *tokens; /* the entries of all records, end to end */
     size_t token_count, token_capacity;
+    cot_buffer spellings, sort_keys;
     struct cot_vocabulary_slot *slots;
-    size_t slot_count;
+    size_t slot_count, slot_capacity;
 } cot_vocabulary;
 
-/* Appends the record's tokens. False when out of memory. */
-bool cot_vocabulary_add(cot_vocabulary *vocabulary, const char *bytes,
-                        const cot_batch_record *record);
+/* These return false when out of memory. What is added has COT_SECTION_SLACK bytes behind it. */
 
-/* Ends the adding: counts the uses, and lists the entries by kind, folded form and number. */
-bool cot_vocabulary_finish(cot_vocabulary *vocabulary, const char *bytes, uint32_t *order);
+/* Empties it, for about this many bytes. */
+bool cot_vocabulary_start(cot_vocabulary *vocabulary, size_t bytes);
+bool cot_vocabulary_add_text(cot_vocabulary *vocabulary, const char *text, uint32_t title_length,
+                             uint32_t length);
+/* Each label is a kind, a spelling and a NUL. */
+bool cot_vocabulary_add_labels(cot_vocabulary *vocabulary, const char *labels, uint32_t length);
+
+/* Lists the entries by kind, folded form and number, and gives the place where each kind starts. */
+bool cot_vocabulary_sort(cot_vocabulary *vocabulary, cot_scratch *scratch, uint32_t *order,
+                         uint32_t kind_starts[COT_ENTRY_KINDS + 1]);
 void cot_vocabulary_free(cot_vocabulary *vocabulary);
 
 #endif

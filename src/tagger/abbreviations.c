@@ -4,8 +4,8 @@
 #include "tagger/abbreviations.h"
 
 #include "base/memory.h"
-#include "corpus/byte_vector.h"
 #include "tagger/word_table.h"
+#include "text/byte_vector.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "tagger/atoms.h"
 
 #include "base/memory.h"
-#include "corpus/byte_vector.h"
+#include "text/byte_vector.h"
 
 #include <pthread.h>
 #include <stdlib.h>

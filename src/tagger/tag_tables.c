@@ -1,7 +1,7 @@
 /* The tables that `tag` prints. */
 #include "base/output.h"
-#include "corpus/byte_vector.h"
 #include "tagger/scan.h"
+#include "text/byte_vector.h"
 
 typedef struct {
     const cot_nomenclature *nomenclature;

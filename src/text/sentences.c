@@ -1,11 +1,12 @@
 #include "text/sentences.h"
 
 #include "base/memory.h"
+#include "text/byte_vector.h"
 
-#include <string.h>
+enum { ABBREVIATION_BYTES = 8 };
 
 /* Matched with their case: "no." is short for number, but "NO." is nitric oxide. */
-static const char *const abbreviations[] = {
+static const char abbreviations[][ABBREVIATION_BYTES] = {
     "al", "approx", "ca",  "cf",  "Dr",  "e.g", "Fig", "fig", "i.e", "i.p", "i.v", "Inc",
     "No", "no",     "Ref", "ref", "s.c", "sp",  "spp", "St",  "U.S", "v",   "viz", "vs",
 };
@@ -27,14 +28,30 @@ static bool is_capital_or_digit(char c)
 
 static bool ends_abbreviation(const char *text, size_t first, size_t stop)
 {
+    const size_t floor = COT_MAX(first + ABBREVIATION_BYTES, stop) - ABBREVIATION_BYTES;
     size_t start = stop;
-    while (start > first && !is_space(text[start - 1]) && text[start - 1] != '(')
+    while (start > floor && !is_space(text[start - 1]) && text[start - 1] != '(')
         start--;
+    char word[ABBREVIATION_BYTES] = {0};
+    memcpy(word, text + start, stop - start);
+    bool found = false;
     for (size_t i = 0; i < COT_COUNT(abbreviations); i++)
-        if (strlen(abbreviations[i]) == stop - start &&
-            memcmp(abbreviations[i], text + start, stop - start) == 0)
-            return true;
-    return false;
+        found |= memcmp(abbreviations[i], word, sizeof word) == 0;
+    return found;
+}
+
+/* The next mark that can end a sentence, or `limit`. */
+static size_t next_stop(const char *text, size_t at, size_t limit)
+{
+    for (; at + VECTOR_BYTES <= limit; at += VECTOR_BYTES) {
+        const byte_vector bytes = load_bytes(text + at);
+        const uint32_t stops = lane_bits((bytes == '.') | (bytes == '?') | (bytes == '!'));
+        if (stops)
+            return at + lowest_bit(stops);
+    }
+    while (at < limit && text[at] != '.' && text[at] != '?' && text[at] != '!')
+        at++;
+    return at;
 }
 
 /* "coli" goes on a sentence, but "p53", "mRNA" and "c-Myc" may open one. */
@@ -52,9 +69,7 @@ static bool may_open_sentence(const char *text, size_t length, size_t at)
 static size_t find_end(const char *text, size_t length, size_t start)
 {
     const size_t limit = COT_MIN(length, start + COT_MAX_SENTENCE_BYTES);
-    for (size_t at = start; at < limit; at++) {
-        if (text[at] != '.' && text[at] != '?' && text[at] != '!')
-            continue;
+    for (size_t at = start; (at = next_stop(text, at, limit)) < limit; at++) {
         size_t end = at + 1;
         while (end < limit && (text[end] == ')' || text[end] == ']' || text[end] == '"'))
             end++;

@@ -1,40 +1,10 @@
 #include "text/words.h"
 
 #include "base/memory.h"
+#include "machine/wide.h"
+#include "text/byte_vector.h"
 
-#include <endian.h>
-#include <string.h>
 #include <utf8proc.h>
-
-#define EACH_BYTE(value) (0x0101010101010101U * (value))
-
-/* Sets the top bit of each 7-bit byte that lies in [low, high]. */
-static inline uint64_t in_range(uint64_t bytes, uint64_t low, uint64_t high)
-{
-    return (bytes + EACH_BYTE(128 - low)) & ~(bytes + EACH_BYTE(127 - high));
-}
-
-static inline uint64_t gather_top_bits(uint64_t bytes)
-{
-    return (bytes & EACH_BYTE(0x80)) * 0x0002040810204081U >> 56;
-}
-
-/* Marks the ASCII letters and digits among 64 bytes, eight at a time. */
-static uint64_t find_ascii_letters(const char *block, bool *beyond_ascii)
-{
-    uint64_t letters = 0, any = 0;
-    for (size_t i = 0; i < 64; i += 8) {
-        uint64_t bytes;
-        memcpy(&bytes, block + i, sizeof bytes);
-        bytes = le64toh(bytes);
-        const uint64_t low = bytes & EACH_BYTE(0x7f);
-        const uint64_t found = in_range(low | EACH_BYTE(0x20), 'a', 'z') | in_range(low, '0', '9');
-        letters |= gather_top_bits(found & ~bytes) << i;
-        any |= bytes;
-    }
-    *beyond_ascii = (any & EACH_BYTE(0x80)) != 0;
-    return letters;
-}
 
 static bool is_word_character(utf8proc_int32_t character)
 {
@@ -42,15 +12,15 @@ static bool is_word_character(utf8proc_int32_t character)
     return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO;
 }
 
-static uint64_t find_other_letters(cot_words *words)
+/* `leads` marks the bytes of this block that may begin a character beyond ASCII. */
+static uint64_t find_other_letters(cot_words *words, uint64_t leads)
 {
     const uint8_t *bytes = (const uint8_t *)words->text + words->scanned;
     const size_t left = words->length - words->scanned;
     uint64_t letters = 0;
-    for (size_t i = 0; i < COT_MIN(left, 64); i++) {
+    for (; leads; leads &= leads - 1) {
+        const size_t i = lowest_bit(leads);
         utf8proc_int32_t character;
-        if (bytes[i] < 0xc0)
-            continue;
         const utf8proc_ssize_t width =
             utf8proc_iterate(bytes + i, (utf8proc_ssize_t)(left - i), &character);
         if (width < 0 || !is_word_character(character))
@@ -63,28 +33,69 @@ static uint64_t find_other_letters(cot_words *words)
     return letters;
 }
 
+/* A bit for each of 64 bytes. */
+typedef struct {
+    uint64_t letters, spaces;
+} block_marks;
+
+static inline __attribute__((always_inline)) block_marks scan_block(cot_words *words)
+{
+    const char *block = words->text + words->scanned;
+    char padded[64];
+    if (words->length - words->scanned < sizeof padded) {
+        memset(padded, 0, sizeof padded);
+        block = memcpy(padded, block, words->length - words->scanned);
+    }
+    block_marks marks = {words->spilled};
+    uint64_t beyond_ascii = 0;
+    for (unsigned lane = 0; lane < 64; lane += VECTOR_BYTES) {
+        const byte_vector bytes = load_bytes(block + lane);
+        const byte_vector letters =
+            bytes_within(bytes | 0x20, 'a', 'z') | bytes_within(bytes, '0', '9');
+        marks.letters |= (uint64_t)lane_bits(letters) << lane;
+        marks.spaces |= (uint64_t)lane_bits(bytes == ' ') << lane;
+        beyond_ascii |= (uint64_t)lane_bits(bytes_within(bytes, (char)0xc0, (char)0xff)) << lane;
+    }
+    words->spilled = 0;
+    if (beyond_ascii)
+        marks.letters |= find_other_letters(words, beyond_ascii);
+    words->scanned += 64;
+    return marks;
+}
+
 bool cot_words_scan(cot_words *words)
 {
     /* The byte after the text is scanned too, so that the last word has an end. */
     while (words->scanned <= words->length && words->length > 0) {
-        const char *block = words->text + words->scanned;
-        char padded[64];
-        if (words->length - words->scanned < sizeof padded) {
-            memset(padded, 0, sizeof padded);
-            block = memcpy(padded, block, words->length - words->scanned);
-        }
-        bool beyond_ascii;
-        uint64_t letters = find_ascii_letters(block, &beyond_ascii) | words->spilled;
-        words->spilled = 0;
-        if (beyond_ascii)
-            letters |= find_other_letters(words);
+        const uint64_t letters = scan_block(words).letters;
         words->edges = letters ^ (letters << 1 | words->in_word);
         words->in_word = letters >> 63;
-        words->scanned += 64;
         if (words->edges != 0)
             return true;
     }
     return false;
+}
+
+COT_WIDE size_t cot_cut_text(const char *text, uint32_t length, uint32_t *starts,
+                             bool *opens_with_word)
+{
+    if (length == 0)
+        return 0;
+    cot_words words = cot_words_of(text, length);
+    block_marks next = scan_block(&words);
+    *opens_with_word = next.letters & 1;
+    uint32_t *end = starts;
+    uint64_t in_word = 0;
+    for (uint32_t base = 0; base < length; base += 64) {
+        const block_marks marks = next;
+        next = base + 64 < length ? scan_block(&words) : (block_marks){0};
+        const uint64_t after_letter = marks.letters << 1 | in_word;
+        const uint64_t implied =
+            marks.spaces & after_letter & (marks.letters >> 1 | next.letters << 63);
+        end = list_places(end, ((marks.letters ^ after_letter) & ~implied) | (base == 0), base);
+        in_word = marks.letters >> 63;
+    }
+    return (size_t)(end - starts) - (end[-1] == length);
 }
 
 /* Letters that Unicode does not decompose, and Greek as PubMed spells it. */

@@ -48,6 +48,12 @@ static inline bool cot_words_next(cot_words *words, cot_word *word)
     return true;
 }
 
+enum { COT_CUT_SLACK = 16 };
+
+/* Cuts the whole text into words and the gaps around them, and lists where each starts. A gap of
+ * one space between two words is left out. `starts` has room for length + COT_CUT_SLACK. */
+size_t cot_cut_text(const char *text, uint32_t length, uint32_t *starts, bool *opens_with_word);
+
 /* Writes any text in lower case, without accents and with Greek letters spelled out ("1β" gives
  * "1beta"), cut to capacity - 1 bytes and followed by a NUL. Returns the length, which is 0 for a
  * lone combining mark. */

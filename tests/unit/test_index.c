@@ -83,7 +83,7 @@ typedef struct {
     cot_segment segment;
 } stored;
 
-static void store(const cot_batch *batch, stored *result)
+static void store(cot_batch *batch, stored *result)
 {
     cot_error err;
     cot_file_ref ref;

@@ -1,6 +1,6 @@
 /* As many bytes as the instruction set of this compilation handles at once. */
-#ifndef COT_CORPUS_BYTE_VECTOR_H
-#define COT_CORPUS_BYTE_VECTOR_H
+#ifndef COT_TEXT_BYTE_VECTOR_H
+#define COT_TEXT_BYTE_VECTOR_H
 
 #include <stdint.h>
 #include <string.h>
@@ -53,6 +53,31 @@ static inline uint32_t lowest_bit(uint64_t bits)
 #else
     return (uint32_t)__builtin_ctzll(bits | (uint64_t)1 << 63);
 #endif
+}
+
+static inline byte_vector bytes_within(byte_vector bytes, char low, char high)
+{
+    return (bytes > (int8_t)(low - 1)) & (bytes < (int8_t)(high + 1));
+}
+
+static inline byte_vector in_lower_case(byte_vector bytes)
+{
+    return bytes | (bytes_within(bytes, 'A', 'Z') & 0x20);
+}
+
+enum { PLACES_AT_ONCE = 14 };
+
+/* Appends `base` plus the place of each bit, and returns the list's new end. Writing too many, up
+ * to PLACES_AT_ONCE, costs less than stopping at an unforeseeable count. */
+static inline uint32_t *list_places(uint32_t *places, uint64_t bits, uint32_t base)
+{
+    uint32_t *end = places + count_bits(bits);
+    do {
+#pragma GCC unroll 14
+        for (int i = 0; i < PLACES_AT_ONCE; i++, bits &= bits - 1)
+            *places++ = base + lowest_bit(bits);
+    } while (bits);
+    return end;
 }
 
 #endif
