@@ -1,9 +1,8 @@
-/* Finding the candidates: at each word, the longest stretch that spells a name. */
+/* Looking up stretches of text in the dictionary. */
 #include "tagger/workspace.h"
 
-enum { MAX_SPAN_ATOMS = 24, MAX_BAG_ATOMS = 11, PREFETCH_DISTANCE = 8 };
+enum { MAX_SPAN_ATOMS = 24, MAX_BAG_ATOMS = 11 };
 
-#define NEVER_INSIDE (COT_GAP_BREAK | COT_GAP_QUANTITY)
 /* Kept beside the gaps of a candidate. */
 #define SPLITS_A_SYMBOL (1U << 15)
 
@@ -183,7 +182,7 @@ bool cot_match_in_order(cot_tag_workspace *w, uint32_t first, uint32_t prefix, c
             key.text[key.length - 1] > '9' && atoms[at].shape != COT_ATOM_NUMBER &&
             (!(gap & ~(unsigned)COT_GAP_HYPHEN) || atoms[at].key_length == 1 ||
              (atoms[at - 1].shape == COT_ATOM_GREEK && atoms[at].shape == COT_ATOM_UPPER));
-        if (gap & NEVER_INSIDE ||
+        if (gap & COT_NEVER_INSIDE ||
             (count == 1 && !prefix && !(w->abilities[first] & COT_STEM_OPENS)) ||
             !(answer & COT_MAY_CONTINUE || (joins && count <= 4)))
             break;
@@ -202,14 +201,12 @@ bool cot_match_in_order(cot_tag_workspace *w, uint32_t first, uint32_t prefix, c
 
 static bool may_join_bag(const cot_atom *atom, unsigned gap)
 {
-    return !(gap & (NEVER_INSIDE | COT_GAP_COMMA | COT_GAP_DOT)) &&
+    return !(gap & (COT_NEVER_INSIDE | COT_GAP_COMMA | COT_GAP_DOT)) &&
            (gap & (COT_GAP_SPACE | COT_GAP_OPEN)) != (COT_GAP_SPACE | COT_GAP_OPEN) &&
            (atom->roles & (COT_WORD_STOP | COT_WORD_FILLER)) != COT_WORD_STOP;
 }
 
-/* The longest bag of words from `first` that holds a head word and ends at `least` or later. */
-static bool match_reordered(cot_tag_workspace *w, uint32_t first, uint32_t least,
-                            cot_candidate *found)
+bool cot_match_reordered(cot_tag_workspace *w, uint32_t first, uint32_t least, cot_candidate *found)
 {
     const cot_atom *atoms = w->atoms.items;
     cot_bag bag = {0};
@@ -237,74 +234,6 @@ static bool match_reordered(cot_tag_workspace *w, uint32_t first, uint32_t least
             break;
     }
     return matched;
-}
-
-static bool match_at(cot_tag_workspace *w, uint32_t at, cot_candidate *found)
-{
-    const cot_atom *atom = &w->atoms.items[at];
-    bool matched =
-        w->abilities[at] & (COT_STEM_ALONE | COT_STEM_OPENS) && cot_match_in_order(w, at, 0, found);
-    if (!matched || atom->shape == COT_ATOM_MIXED)
-        matched = cot_match_affixed(w, at, matched, found);
-    if (!atom[1].gap && !atom[2].gap)
-        matched |= cot_match_before_suffix(w, at, matched ? found->last + 1 : at, found);
-    const bool article =
-        atom->gap & COT_GAP_BREAK && atom->key_length == 1 && atom[1].gap == COT_GAP_SPACE;
-    if (w->abilities[at] & COT_OPENS_A_BAG && !article)
-        matched |= match_reordered(w, at, matched ? found->last + 1 : at, found);
-    return matched;
-}
-
-/* Starts loading the buckets of an opening's first one, two and three atoms. */
-static inline void prefetch_opening(const cot_tag_workspace *w, uint32_t at)
-{
-    const cot_dictionary *dictionary = &w->tagger->dictionary;
-    const cot_atom *atom = &w->atoms.items[at];
-    __builtin_prefetch(cot_bucket_of(
-        dictionary, w->abilities[at] & COT_STEM_ALONE ? (uint64_t)atom->stem << 32 : 0));
-    char key[COT_TEXT_PADDING];
-    size_t lengths[3], length = 0;
-    for (int n = 0; n < 3; n++) {
-        memcpy(key + length, w->atoms.keys + atom[n].start, 16);
-        lengths[n] = length = COT_MIN(length + atom[n].key_length, 32);
-    }
-    if (!(w->abilities[at] & COT_STEM_OPENS))
-        return;
-    __builtin_prefetch(cot_bucket_of(dictionary, cot_key_hash(key, lengths[1])));
-    if (!(atom[2].gap & NEVER_INSIDE))
-        __builtin_prefetch(cot_bucket_of(dictionary, cot_key_hash(key, lengths[2])));
-}
-
-/* Once its bucket has arrived, starts loading the entries of an opening that is a name alone. */
-static inline __attribute__((always_inline)) void prefetch_entries(const cot_tag_workspace *w,
-                                                                   uint32_t at)
-{
-    const cot_dictionary *dictionary = &w->tagger->dictionary;
-    const uint32_t stem = w->abilities[at] & COT_STEM_ALONE ? w->atoms.items[at].stem : 0;
-    __builtin_prefetch(dictionary->entries +
-                       cot_bucket_of(dictionary, (uint64_t)stem << 32)->start);
-}
-
-void cot_find_candidates(cot_tag_workspace *w)
-{
-    const cot_atom *atoms = w->atoms.items;
-    w->candidate_count = 0;
-    const size_t count = cot_find_openings(w);
-    uint32_t resumed = 0;
-    for (size_t i = 0, ahead = 0; i < count; i++) {
-        for (; ahead < COT_MIN(count, i + PREFETCH_DISTANCE); ahead++)
-            prefetch_opening(w, w->openings[ahead]);
-        prefetch_entries(w, w->openings[COT_MIN(i + PREFETCH_DISTANCE / 2, count - 1)]);
-        const uint32_t at = w->openings[i];
-        const bool starts = at >= resumed && (atoms[at].gap || at == resumed);
-        cot_candidate found;
-        if (!starts || !match_at(w, at, &found))
-            continue;
-        cot_take_in_mark(w, resumed, &found);
-        if (cot_add_candidate(w, &found))
-            resumed = cot_add_list(w, &found) + 1;
-    }
-    cot_drop_codons(w);
 }
 
 bool cot_match_span(const cot_tag_workspace *w, uint32_t first, uint32_t last, cot_candidate *found)

@@ -3,16 +3,6 @@
 
 enum { MAX_LIST_ITEMS = 12, MAX_ADDED_ATOMS = 3 };
 
-uint32_t cot_next_item(const cot_atom *atoms, uint32_t last)
-{
-    const cot_atom *next = &atoms[last + 1];
-    if (next->gap & ~(unsigned)(COT_GAP_SLASH | COT_GAP_COMMA | COT_GAP_SPACE | COT_GAP_HYPHEN))
-        return 0;
-    if (next->roles & COT_WORD_JOIN)
-        return cot_atom_follows(next + 1) ? last + 2 : 0;
-    return next->gap & (COT_GAP_SLASH | COT_GAP_COMMA) ? last + 1 : 0;
-}
-
 static bool same_kind(const cot_atom *a, const cot_atom *b)
 {
     const bool letter = a->shape <= COT_ATOM_UPPER;

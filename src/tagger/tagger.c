@@ -202,18 +202,6 @@ void cot_tag_workspace_free(cot_tag_workspace *w)
     free(w);
 }
 
-bool cot_map_reset(cot_map *map, size_t count)
-{
-    size_t slots = 16;
-    while (slots < 2 * count)
-        slots *= 2;
-    if (!COT_RESERVE(map->slots, map->capacity, slots))
-        return false;
-    memset(map->slots, 0xff, slots * sizeof *map->slots);
-    map->mask = slots - 1;
-    return true;
-}
-
 cot_outcome cot_candidate_outcome(const cot_tag_workspace *w, const cot_candidate *candidate)
 {
     const cot_form *form = &w->forms[candidate->form];

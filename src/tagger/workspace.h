@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "tagger/abbreviations.h"
 #include "tagger/dictionary.h"
+#include "tagger/map.h"
 #include "tagger/model.h"
 
 struct cot_tagger {
@@ -33,6 +34,8 @@ COT_MUST_USE cot_status cot_learn_senses_with(const cot_tagger *tagger, cot_path
                                               cot_error *err);
 
 #define COT_CONTEXT_TERMS 8
+/* The gaps that no name spans. */
+#define COT_NEVER_INSIDE (COT_GAP_BREAK | COT_GAP_QUANTITY)
 
 typedef enum {
     COT_FOUND_IN_ORDER,
@@ -127,28 +130,6 @@ typedef struct {
     uint32_t abbreviation;
     cot_candidate name; /* what the long form spells; its hash is 0 if nothing */
 } cot_definition;
-
-/* From hashes to numbers, for one article. */
-typedef struct {
-    struct cot_map_slot {
-        uint64_t key;
-        uint32_t value;
-    } * slots;
-    size_t mask, capacity;
-} cot_map;
-
-/* Empties the map and makes room for `count` keys. False when out of memory. */
-bool cot_map_reset(cot_map *map, size_t count);
-
-/* The value's place, holding COT_NONE for a new key. Only a stored value adds the key. */
-static inline uint32_t *cot_map_at(cot_map *map, uint64_t key)
-{
-    size_t at = (key * 0x9e3779b97f4a7c15) >> 32 & map->mask;
-    while (map->slots[at].value != COT_NONE && map->slots[at].key != key)
-        at = (at + 1) & map->mask;
-    map->slots[at].key = key;
-    return &map->slots[at].value;
-}
 
 #define COT_SHORT_FORM_SLOTS 1024
 #define COT_MAY_OPEN 4 /* in the filter of short forms, by the stem of a first atom */
@@ -301,6 +282,9 @@ bool cot_in_dictionary(const cot_tag_workspace *w, const cot_candidate *candidat
 /* The longest name that begins `prefix` bytes into this atom. */
 bool cot_match_in_order(cot_tag_workspace *w, uint32_t first, uint32_t prefix,
                         cot_candidate *found);
+/* The longest bag of words from `first` that holds a head word and ends at `least` or later. */
+bool cot_match_reordered(cot_tag_workspace *w, uint32_t first, uint32_t least,
+                         cot_candidate *found);
 /* Finds a name inside this atom, or improves on the one `matched`. Says whether there is one now.
  */
 bool cot_match_affixed(cot_tag_workspace *w, uint32_t at, bool matched, cot_candidate *found);
