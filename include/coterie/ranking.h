@@ -15,7 +15,8 @@ typedef struct {
 typedef enum {
     COT_GENE_NAMED,     /* by an article of the topic */
     COT_GENE_LINKED,    /* only by curated links */
-    COT_GENE_SUGGESTED, /* by its neighbours alone: no article of the topic has it */
+    COT_GENE_SUGGESTED, /* by its neighbours: no article of the topic has it */
+    COT_GENE_NAMESAKE,  /* the same, but suggested chiefly by its topic_name or family */
 } cot_gene_basis;
 
 /* Of the gene's share of the topic's dated articles, in the recent years against those before. */
@@ -28,11 +29,13 @@ const char *cot_gene_basis_name(cot_gene_basis basis);
 const char *cot_trend_name(cot_trend trend);
 const char *cot_side_name(cot_side side);
 
+#define COT_FAMILY_LETTERS 4
+
 typedef struct {
     uint32_t gene; /* its number in the nomenclature */
     cot_gene_basis basis;
-    /* Relative to the best gene, which has 1. With `against`, the difference between the two in
-     * standard deviations: positive toward the topic. */
+    /* From 0, for no evidence, to 1 for the best gene. With `against`, the difference between the
+     * two in standard deviations: positive toward the topic. */
     double score;
     uint32_t articles, naming_articles; /* of the topic: with the gene, and naming it */
     uint32_t orthologue_articles;       /* of the latter, those with only another species' gene */
@@ -40,13 +43,21 @@ typedef struct {
     uint16_t first_year; /* of the topic's dated articles with the gene, or 0 */
     uint32_t recent_articles;
     cot_trend trend;
-    uint32_t via; /* for a suggested gene, one of the topic's that it shares an article with */
-    /* Its best article, or NULL for a suggested gene. It is from `against`, and `basis` is too, if
+    /* For a suggested gene, one of the topic's that it shares an article with; for a namesake, the
+     * family's head. Otherwise COT_NONE. */
+    uint32_t via;
+    /* Its best article, or NULL if it has none. It is from `against`, and `basis` is too, if
      * the gene is typical of that or has no article in the topic. */
     cot_citation *citation;
     /* What the score is made of (docs/methods/questions.md). */
-    uint32_t sentence_articles; /* in which one sentence names the gene and meets the topic */
-    double weight, share, closeness;
+    uint32_t variant_articles; /* in which a sentence has the gene, the topic and a word such as
+                                  "mutation" */
+    double weight, share, closeness, family_score;
+    char family[COT_FAMILY_LETTERS +
+                1];       /* how its symbol or an alias starts, as do others of the topic */
+    uint32_t family_head; /* the best of those, or COT_NONE */
+    const char
+        *topic_name; /* a name of the gene that meets the query, lent by the index; or NULL */
     /* Only with `against`. */
     uint32_t against_articles;
     double fold, p, q;

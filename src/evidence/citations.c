@@ -77,17 +77,6 @@ static cot_passage appraise(const cot_ledger *ledger, uint32_t article, const ui
     return passage;
 }
 
-uint32_t cot_likeliest_article(const cot_ledger *ledger, const cot_subject *subject)
-{
-    cot_passage best = appraise(ledger, subject->articles[0], subject->genes);
-    for (size_t i = 1; i < subject->article_count; i++) {
-        const cot_passage next = appraise(ledger, subject->articles[i], subject->genes);
-        if (compare_passages(&next, &best) < 0)
-            best = next;
-    }
-    return best.article;
-}
-
 static bool names_both(const cot_mention *mentions, size_t count, const uint32_t genes[2])
 {
     bool first = false, second = false;
@@ -138,17 +127,23 @@ static best_sentences find_best(const cot_citer *citer, const tagged_text *text,
     return best;
 }
 
-static cot_status read_text(cot_citer *citer, uint32_t place, tagged_text *text, cot_error *err)
+cot_status cot_citer_read(cot_citer *citer, uint32_t place, cot_error *err)
 {
     const uint32_t document = citer->ledger->articles[place].document;
-    text->article = &citer->reader.article;
     if (!citer->has_read || citer->document != document) {
         citer->document = document;
         citer->has_read = cot_index_read(citer->index, document, &citer->reader, err) == COT_OK;
-        if (!citer->has_read)
-            return err->status;
     }
-    return cot_index_mentions(citer->index, document, &text->mentions, &text->mention_count, err);
+    return citer->has_read ? COT_OK : err->status;
+}
+
+static cot_status read_text(cot_citer *citer, uint32_t place, tagged_text *text, cot_error *err)
+{
+    text->article = &citer->reader.article;
+    if (cot_citer_read(citer, place, err) != COT_OK)
+        return err->status;
+    return cot_index_mentions(citer->index, citer->document, &text->mentions, &text->mention_count,
+                              err);
 }
 
 cot_status cot_read_passage(cot_citer *citer, const uint32_t genes[2], cot_passage *passage,

@@ -37,9 +37,8 @@ typedef struct {
     uint32_t document;
 } cot_citer;
 
-/* The place of the article that would be read if only one were. Subjects taken in this order read
- * the index in its own, which is quicker. The subject must have an article. */
-uint32_t cot_likeliest_article(const cot_ledger *ledger, const cot_subject *subject);
+/* Brings the article at this place in the ledger into the reader, unless it is there. */
+COT_MUST_USE cot_status cot_citer_read(cot_citer *citer, uint32_t place, cot_error *err);
 
 /* Lists a passage for each article that it reads. */
 COT_MUST_USE cot_status cot_find_passages(cot_citer *citer, const cot_subject *subject,

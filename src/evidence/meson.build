@@ -13,6 +13,13 @@ library_sources += files(
   'question.c',
   'sentence_model.c',
   'topic_words.c',
+  'variant_sentences.c',
+)
+library_sources += custom_target(
+  input: 'variant_words.txt',
+  output: 'variant_words.c',
+  command: [embed_data, '-v', 'array=char cot_variant_words[]', '@INPUT@'],
+  capture: true,
 )
 
 # A name in capitals is a cue, known by its place.

@@ -2,7 +2,6 @@
 #ifndef COT_EVIDENCE_TOPIC_WORDS_H
 #define COT_EVIDENCE_TOPIC_WORDS_H
 
-#include "evidence/ledger.h"
 #include "index/query/query.h"
 #include "text/sentences.h"
 
@@ -11,10 +10,7 @@
  * any, or a NULL one, gives 1. */
 float cot_topic_fit(const cot_query *topic, const char *text, cot_sentence sentence);
 
-/* Adds to `by_gene` the articles in which one sentence names the gene and meets the whole topic.
- * Reads their text on all threads. */
-COT_MUST_USE cot_status cot_count_topic_sentences(const cot_index *index, const cot_ledger *ledger,
-                                                  const cot_query *topic, uint32_t *by_gene,
-                                                  cot_error *err);
+/* Whether any term is sought in the text. The query may be NULL. */
+bool cot_topic_has_words(const cot_query *topic);
 
 #endif

@@ -26,7 +26,13 @@ library_sources += custom_target(
 )
 
 # Ranking a topic's genes.
-library_sources += files('contrast.c', 'standing.c', 'topic_genes.c')
+library_sources += files(
+  'best_sentences.c',
+  'contrast.c',
+  'namesakes.c',
+  'standing.c',
+  'topic_genes.c',
+)
 library_sources += custom_target(
   input: 'standing.tsv',
   output: 'standing_coefficients.c',

@@ -5,6 +5,7 @@
 #include "base/pairs.h"
 #include "base/sort.h"
 #include "evidence/weights.h"
+#include "network/namesakes.h"
 
 #include <coterie/runtime.h>
 #include <stdlib.h>
@@ -18,13 +19,14 @@ enum { SEED_UNIT = 1 << 24 };
 
 double cot_standing(const cot_ranked_gene *gene, bool is_protein_coding)
 {
+    /* Names count for less as the articles come to speak for themselves. */
+    const double trust_in_names = 1 / sqrt(1 + gene->weight / 5);
     const double features[COT_STANDING_FEATURES] = {
-        [COT_STANDING_WEIGHT] = log(gene->weight + 0.05),
-        [COT_STANDING_ARTICLES] = log(gene->articles + 0.5),
-        [COT_STANDING_SENTENCE_ARTICLES] = log1p(gene->sentence_articles),
-        [COT_STANDING_CORPUS_ARTICLES] = log1p(gene->corpus_articles),
-        [COT_STANDING_SHARE] = gene->share,
+        [COT_STANDING_WEIGHT] = log(gene->weight + 0.25),
+        [COT_STANDING_VARIANT_ARTICLES] = log1p(gene->variant_articles),
         [COT_STANDING_CLOSENESS] = gene->closeness,
+        [COT_STANDING_FAMILY_SCORE] = trust_in_names * gene->family_score,
+        [COT_STANDING_TOPIC_NAME] = gene->topic_name ? trust_in_names : 0,
         [COT_STANDING_PROTEIN_CODING] = is_protein_coding,
     };
     double sum = 0;
@@ -123,10 +125,33 @@ static cot_status spread(const cot_index *index, const cot_topic *topic, const u
     return failure.status;
 }
 
-/* A gene that is well attested, and seldom found elsewhere, says most about its neighbours. */
-static double seed_of(const cot_ranked_gene *gene)
+/* A gene that is well attested, and seldom found elsewhere, says most about others. */
+static void find_seeds(const cot_ranked_gene *genes, uint32_t gene_count, double *seeds,
+                       uint32_t *whole_seeds)
 {
-    return gene->share * gene->weight / (gene->weight + 1);
+    double largest = 0;
+    for (uint32_t g = 0; g < gene_count; g++) {
+        seeds[g] = sqrt(genes[g].share) * genes[g].weight / (genes[g].weight + 1);
+        largest = fmax(largest, seeds[g]);
+    }
+    for (uint32_t g = 0; g < gene_count && largest > 0; g++) {
+        seeds[g] /= largest;
+        whole_seeds[g] = (uint32_t)(SEED_UNIT * seeds[g]);
+    }
+}
+
+/* For a gene without an article in the topic: by whichever adds more to its score. */
+static void explain_suggestion(cot_ranked_gene *gene, uint32_t neighbour)
+{
+    const cot_ranked_gene by_neighbours = {.closeness = gene->closeness};
+    const cot_ranked_gene by_names = {.family_score = gene->family_score,
+                                      .topic_name = gene->topic_name};
+    if (cot_standing(&by_names, false) > cot_standing(&by_neighbours, false)) {
+        gene->basis = COT_GENE_NAMESAKE;
+        gene->via = gene->family_head;
+    } else if (gene->closeness > 0) {
+        gene->via = neighbour;
+    }
 }
 
 cot_status cot_measure_standing(const cot_index *index, const cot_topic *topic,
@@ -136,22 +161,22 @@ cot_status cot_measure_standing(const cot_index *index, const cot_topic *topic,
     const uint32_t gene_count = ledger->gene_count;
     weigh_articles(ledger, titled, genes);
     cot_arena arena = {0};
-    uint32_t *seeds = cot_arena_alloc(&arena, gene_count, sizeof *seeds);
+    double *seeds = cot_arena_alloc(&arena, gene_count, sizeof *seeds);
+    uint32_t *whole_seeds = cot_arena_alloc(&arena, gene_count, sizeof *whole_seeds);
     const inflow all = {cot_arena_alloc(&arena, gene_count, sizeof(uint64_t)),
                         cot_arena_alloc(&arena, gene_count, sizeof(uint64_t))};
-    double largest = 0;
-    for (uint32_t g = 0; g < gene_count; g++)
-        largest = fmax(largest, seed_of(&genes[g]));
-    for (uint32_t g = 0; g < gene_count && largest > 0 && !arena.failed; g++)
-        seeds[g] = (uint32_t)(SEED_UNIT * seed_of(&genes[g]) / largest);
-    const cot_status status =
-        arena.failed ? cot_fail_memory(err) : spread(index, topic, seeds, all, err);
+    cot_status status = arena.failed ? cot_fail_memory(err) : COT_OK;
+    if (status == COT_OK) {
+        find_seeds(genes, gene_count, seeds, whole_seeds);
+        status = spread(index, topic, whole_seeds, all, err);
+    }
+    if (status == COT_OK)
+        status = cot_score_families(cot_index_nomenclature(index), seeds, genes, err);
     for (uint32_t g = 0; g < gene_count && status == COT_OK; g++) {
         genes[g].closeness =
-            sqrt((double)all.received[g] / SEED_UNIT / (genes[g].corpus_articles + 3.0));
-        genes[g].via = genes[g].articles == 0 && all.received[g] > 0
-                           ? cot_pair_second(all.strongest[g])
-                           : COT_NONE;
+            sqrt((double)all.received[g] / SEED_UNIT / (genes[g].corpus_articles + 5.0));
+        if (genes[g].articles == 0)
+            explain_suggestion(&genes[g], cot_pair_second(all.strongest[g]));
     }
     cot_arena_free(&arena);
     return status;

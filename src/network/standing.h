@@ -8,11 +8,10 @@
 
 enum {
     COT_STANDING_WEIGHT,
-    COT_STANDING_ARTICLES,
-    COT_STANDING_SENTENCE_ARTICLES,
-    COT_STANDING_CORPUS_ARTICLES,
-    COT_STANDING_SHARE,
+    COT_STANDING_VARIANT_ARTICLES,
     COT_STANDING_CLOSENESS,
+    COT_STANDING_FAMILY_SCORE,
+    COT_STANDING_TOPIC_NAME,
     COT_STANDING_PROTEIN_CODING,
     COT_STANDING_FEATURES
 };
@@ -20,8 +19,9 @@ enum {
 /* From standing.tsv. */
 extern const double cot_standing_coefficients[COT_STANDING_FEATURES][1];
 
-/* Fills weight, share, closeness and via in `genes`, which is by gene and has the counts of
- * articles. `titled` are the articles whose titles alone meet the topic, or NULL for all. */
+/* Fills the rest of the score's parts, and why a gene is suggested, in `genes`. That is by gene,
+ * and has the counts of articles and topic_name. `titled` are the articles whose titles alone meet
+ * the topic, or NULL for all. */
 COT_MUST_USE cot_status cot_measure_standing(const cot_index *index, const cot_topic *topic,
                                              const cot_ledger *ledger, const cot_selection *titled,
                                              cot_ranked_gene *genes, cot_error *err);

@@ -1,19 +1,17 @@
 /* From a question about a topic to its list of genes, each with its best article. */
 #include "base/error.h"
-#include "base/pairs.h"
 #include "base/sort.h"
-#include "evidence/citations.h"
-#include "evidence/topic_words.h"
+#include "evidence/variant_sentences.h"
 #include "index/query/bind.h"
+#include "network/best_sentences.h"
 #include "network/contrast.h"
+#include "network/namesakes.h"
 #include "network/standing.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum { MOST_SUGGESTED = 500, SUGGESTED_PER_GENE = 2 };
-/* The gene in place r gets READS / r of its articles read, within these bounds. */
-enum { READS = 600, FEWEST_READS = 1, MOST_READS = 60 };
 
 typedef struct {
     const cot_index *index;
@@ -29,7 +27,7 @@ typedef struct {
 
 const char *cot_gene_basis_name(cot_gene_basis basis)
 {
-    return (const char *const[]){"named", "linked", "neighbours"}[basis];
+    return (const char *const[]){"named", "linked", "neighbours", "namesake"}[basis];
 }
 
 const char *cot_trend_name(cot_trend trend)
@@ -70,7 +68,8 @@ static cot_status count_articles(ranker *r, cot_error *err)
                                         .basis = COT_GENE_SUGGESTED,
                                         .articles = (uint32_t)cot_lists_length(&ledger->by_gene, g),
                                         .corpus_articles = corpus[g],
-                                        .via = COT_NONE};
+                                        .via = COT_NONE,
+                                        .family_head = COT_NONE};
     for (uint64_t e = 0; e < ledger->articles[ledger->article_count].first_entry; e++) {
         const cot_entry *entry = &ledger->entries[e];
         r->genes[entry->gene].naming_articles += entry->mentions > 0;
@@ -90,11 +89,12 @@ static cot_status measure(ranker *r, cot_error *err)
     uint32_t *stated = cot_arena_alloc(&r->arena, r->gene_count, sizeof *stated);
     if (r->arena.failed)
         return cot_fail_memory(err);
-    if (cot_count_topic_sentences(r->index, &r->samples[0].ledger, &r->queries[0], stated, err) !=
+    if (cot_count_variant_articles(r->index, &r->samples[0].ledger, &r->queries[0], stated, err) !=
         COT_OK)
         return err->status;
     for (uint32_t g = 0; g < r->gene_count; g++)
-        r->genes[g].sentence_articles = stated[g];
+        r->genes[g].variant_articles = stated[g];
+    cot_find_topic_names(cot_index_nomenclature(r->index), &r->queries[0], r->genes);
     cot_selection titled = {0};
     cot_status status = topic->query ? cot_index_select(r->index, &titles, &titled, err) : COT_OK;
     if (status == COT_OK)
@@ -111,18 +111,20 @@ static cot_status order_by_standing(ranker *r, cot_ranking *ranking, cot_error *
     const cot_nomenclature *nomenclature = cot_index_nomenclature(r->index);
     uint32_t candidates = 0, own = 0;
     for (uint32_t g = 0; g < r->gene_count; g++)
-        if (r->genes[g].articles > 0 || r->genes[g].via != COT_NONE) {
+        if (r->genes[g].articles > 0 || r->genes[g].via != COT_NONE ||
+            r->genes[g].basis == COT_GENE_NAMESAKE) {
             r->keys[g] = cot_standing(&r->genes[g], cot_gene_at(nomenclature, g).protein_coding);
             r->order[candidates++] = g;
             own += r->genes[g].articles > 0;
         }
     cot_sort_by_score(r->order, candidates, r->keys);
+    const double least = cot_standing(&(cot_ranked_gene){0}, false);
     for (uint32_t i = 0, suggested = 0; i < candidates; i++) {
         const uint32_t g = r->order[i];
         if (r->genes[g].articles > 0 ||
             suggested++ < COT_MIN(SUGGESTED_PER_GENE * own, (uint32_t)MOST_SUGGESTED)) {
             r->order[r->count++] = g;
-            r->genes[g].score = exp(r->keys[g] - r->keys[r->order[0]]);
+            r->genes[g].score = (r->keys[g] - least) / (r->keys[r->order[0]] - least);
         }
     }
     ranking->total = r->count;
@@ -169,78 +171,17 @@ static cot_status order_by_contrast(ranker *r, cot_ranking *ranking, cot_error *
     return COT_OK;
 }
 
-/* The sample whose articles stand for the gene. */
-static int side_of(const cot_ranked_gene *gene)
+static cot_status list_genes(const ranker *r, cot_ranking *ranking, cot_error *err)
 {
-    return gene->against_articles > 0 &&
-           (gene->articles == 0 || gene->typical_of == COT_SIDE_AGAINST);
-}
-
-static cot_subject subject_at(const ranker *r, uint32_t place)
-{
-    const uint32_t gene = r->order[place];
-    const int side = side_of(&r->genes[gene]);
-    const cot_lists *articles = &r->samples[side].ledger.by_gene;
-    const uint32_t rank = 1 + (side == 0 ? place : r->count - 1 - place);
-    return (cot_subject){{gene, gene},
-                         cot_lists_at(articles, gene),
-                         cot_lists_length(articles, gene),
-                         COT_MAX(COT_MIN(READS / rank, MOST_READS), FEWEST_READS)};
-}
-
-static cot_status cite_gene(const ranker *r, cot_citer *citer, uint32_t place,
-                            cot_ranked_gene *gene, cot_error *err)
-{
-    const cot_subject subject = subject_at(r, place);
-    if (subject.article_count == 0)
-        return COT_OK;
-    citer->ledger = &r->samples[side_of(gene)].ledger;
-    citer->topic = &r->queries[side_of(gene)];
-    if (cot_find_passages(citer, &subject, err) != COT_OK)
-        return err->status;
-    gene->basis = citer->passages[0].is_named[0] ? COT_GENE_NAMED : COT_GENE_LINKED;
-    return cot_cite(citer, subject.genes, &citer->passages[0], &gene->citation, err);
-}
-
-/* Pairs each place in the list with the document that it will read, and sorts them. */
-static void plan_reading(const ranker *r, uint64_t *plan)
-{
-    for (uint32_t i = 0; i < r->count; i++) {
-        const cot_subject subject = subject_at(r, i);
-        const cot_ledger *ledger = &r->samples[side_of(&r->genes[r->order[i]])].ledger;
-        const bool reads_one =
-            subject.article_count > 0 && (subject.read_count == 1 || subject.article_count == 1);
-        plan[i] = cot_pair(
-            reads_one ? ledger->articles[cot_likeliest_article(ledger, &subject)].document : 0, i);
-    }
-    cot_sort_u64(plan, r->count);
-}
-
-static cot_status list_genes(ranker *r, cot_ranking *ranking, cot_error *err)
-{
-    uint64_t *plan = cot_arena_alloc(&r->arena, r->count, sizeof *plan);
-    if (!plan || !(ranking->genes = cot_alloc(r->count, sizeof *ranking->genes)))
+    if (!(ranking->genes = cot_alloc(r->count, sizeof *ranking->genes)))
         return cot_fail_memory(err);
-    ranking->count = r->count;
-    plan_reading(r, plan);
-    cot_error failure = {0};
-#pragma omp parallel if (r->count > 16)
-    {
-        cot_citer citer = {r->index};
-        cot_error why;
-#pragma omp for schedule(dynamic, 8)
-        for (uint32_t step = 0; step < r->count; step++) {
-            const uint32_t i = cot_pair_second(plan[step]);
-            ranking->genes[i] = r->genes[r->order[i]];
-            if (cot_error_shared_status(&failure) == COT_OK &&
-                cite_gene(r, &citer, i, &ranking->genes[i], &why) != COT_OK)
-                cot_error_share(&failure, &why);
-        }
-        cot_citer_free(&citer);
-    }
-    if (failure.status != COT_OK)
-        *err = failure;
-    return failure.status;
+    for (; ranking->count < r->count; ranking->count++)
+        ranking->genes[ranking->count] = r->genes[r->order[ranking->count]];
+    for (int side = 0; side < 1 + (r->question->against != NULL); side++)
+        if (cot_cite_ranked_genes(r->index, &r->samples[side].ledger, &r->queries[side], side,
+                                  ranking, err) != COT_OK)
+            return err->status;
+    return COT_OK;
 }
 
 static cot_status rank(ranker *r, cot_ranking *ranking, cot_error *err)

@@ -73,18 +73,20 @@ static void write_gene(FILE *stream, const cot_index *index, const cot_ranked_ge
                 cot_side_name(row->typical_of), row->fold, row->p, row->q);
     fprintf(stream, "\t%u\t%u\t%u\t%s", row->naming_articles, row->orthologue_articles,
             row->corpus_articles, cot_gene_basis_name(row->basis));
-    next_text(stream, row->basis == COT_GENE_SUGGESTED ? cot_gene_at(nomenclature, row->via).symbol
-                      : row->basis == COT_GENE_LINKED  ? cot_link_source(index)
-                                                       : "");
+    next_text(stream, row->via != COT_NONE            ? cot_gene_at(nomenclature, row->via).symbol
+                      : row->basis == COT_GENE_LINKED ? cot_link_source(index)
+                                                      : "");
     next_if_any(stream, row->first_year);
     fprintf(stream, "\t%u", row->recent_articles);
     next_text(stream, row->trend == COT_TREND_UNKNOWN ? "" : cot_trend_name(row->trend));
     next_text(stream, gene.name);
     next_if_any(stream, row->citation ? row->citation->pmid : 0);
     next_text(stream, row->citation ? row->citation->sentences[0].text : "");
-    if (!is_comparison)
-        fprintf(stream, "\t%u\t%.4g\t%.4g\t%.4g", row->sentence_articles, row->weight, row->share,
-                row->closeness);
+    if (!is_comparison) {
+        fprintf(stream, "\t%u\t%.4g\t%.4g\t%.4g\t%s\t%.4g", row->variant_articles, row->weight,
+                row->share, row->closeness, row->family, row->family_score);
+        next_text(stream, row->topic_name ? row->topic_name : "");
+    }
     putc_unlocked('\n', stream);
 }
 
@@ -95,7 +97,9 @@ void cot_write_ranking_table(FILE *stream, const cot_index *index, const cot_ran
             "articles\tbasis\tvia\t"
             "first_year\trecent_articles\ttrend\tname\tpmid\tsentence%s\n",
             ranking->is_comparison ? "\tagainst_articles\ttypical_of\tfold\tp\tq" : "",
-            ranking->is_comparison ? "" : "\tsentence_articles\tweight\tshare\tcloseness");
+            ranking->is_comparison
+                ? ""
+                : "\tvariant_articles\tweight\tshare\tcloseness\tfamily\tfamily_score\ttopic_name");
     for (uint32_t i = 0; i < ranking->count; i++)
         write_gene(stream, index, &ranking->genes[i], ranking->is_comparison);
 }

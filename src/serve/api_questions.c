@@ -136,6 +136,10 @@ static void write_gene(cot_buffer *json, const cot_nomenclature *nomenclature,
         cot_json_number(json, "fold", gene->fold);
         cot_json_number(json, "p", gene->p);
         cot_json_number(json, "q", gene->q);
+    } else {
+        cot_json_integer(json, "variant_articles", gene->variant_articles);
+        cot_json_string(json, "family", *gene->family ? gene->family : NULL);
+        cot_json_string(json, "topic_name", gene->topic_name);
     }
     write_citation(json, "citation", nomenclature, (uint32_t[]){gene->gene, gene->gene},
                    gene->citation);

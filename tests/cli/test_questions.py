@@ -213,8 +213,46 @@ def test_the_parts_of_the_score(ask):
     assert float(row["weight"]) == pytest.approx(
         math.sqrt(1 / 2) + 0.15 * math.sqrt(1 / 9), rel=0.1
     )
-    assert (row["articles"], row["sentence_articles"]) == ("2", "1")
+    assert row["articles"] == "2"
     assert float(row["share"]) == pytest.approx(2 / (3 + 2), rel=0.1)
+
+
+def test_variants_and_names_count(tmp_path):
+    genes = [
+        (1, "ABLX1", "first factor", "DFNB1"),
+        (2, "BCLY2", "second factor", "DFNB2"),
+        (3, "CDLZ3", "third factor", "DFNB3"),
+        (4, "DELW4", "fourth factor", "BCLY4"),
+        (5, "EFLV5", "Déafness associated factor", ""),
+        (6, "FGLU6", "deafness factor without an article", "DFNB6"),
+    ]
+    texts = [
+        (1, "On deafness.", "Mutations of the human ABLX1 gene cause deafness."),
+        (2, "On deafness.", "The human BCLY2 gene is active in deafness. We found variants."),
+        (3, "On deafness.", "Variants of the human ABLX1 gene and the BCLY2 gene were rare."),
+        *((10 + id, "Cells.", f"The human {symbol} gene.") for id, symbol, *_ in genes[2:5]),
+    ]
+    run_coterie(
+        *("index", "-o", tmp_path / "index"),
+        *("--genes", write_table(tmp_path / "genes.tsv", "gene_id symbol name aliases", genes)),
+        write_table(tmp_path / "articles.tsv", "pmid title abstract", texts),
+    )
+    table = run_coterie("genes", "--index", tmp_path / "index", "--topic", "deaf*").stdout
+    rows = {row["symbol"]: row for row in parse_table(table)}
+    columns = "variant_articles", "basis", "via", "family", "topic_name"
+    assert {symbol: [row[c] for c in columns] for symbol, row in rows.items()} == {
+        "ABLX1": ["1", "named", "", "", ""],
+        "BCLY2": ["0", "named", "", "", ""],
+        "CDLZ3": ["0", "namesake", "ABLX1", "DFNB", ""],
+        "EFLV5": ["0", "namesake", "", "", "Déafness associated factor"],
+    }
+    seeds = [
+        math.sqrt(float(r["share"])) / (1 + 1 / float(r["weight"]))
+        for r in rows.values()
+        if r["pmid"]
+    ]
+    expected = (min(seeds) / max(seeds) / (2 + 5)) ** 0.75
+    assert float(rows["CDLZ3"]["family_score"]) == pytest.approx(expected, rel=0.01)
 
 
 @pytest.mark.parametrize("other", ["breast", "tumours"])

@@ -15,7 +15,11 @@ const genesView = (() => {
     label: "Gene",
     cell: (gene) => [
       evidenceLink(
-        { gene: gene.symbol, ...(gene.via ? { other: gene.via } : { topic: topicOf(gene) }) },
+        {
+          gene: gene.symbol,
+          ...(gene.basis === "neighbours" && { other: gene.via }),
+          ...(gene.citation && { topic: topicOf(gene) }),
+        },
         gene.symbol,
         { class: "symbol" },
       ),
@@ -30,16 +34,21 @@ const genesView = (() => {
     cell: (gene) => dom.number(value(gene), 2),
   });
 
+  function suggestion({ basis, via, family, topic_name }) {
+    if (basis === "neighbours") return `its neighbours, such as ${via}`;
+    return topic_name ? `its name “${topic_name}”` : `a symbol in ${family}…, which ${via} has too`;
+  }
+
   const sentenceColumn = ({ link_source }) => ({
     label: "Best sentence",
-    cell({ citation, id, symbol, via }) {
-      if (via)
+    cell(gene) {
+      const { citation, id, symbol } = gene;
+      if (!citation)
         return html(
           "p",
           { class: "linked" },
-          `In no article of the topic; suggested by its neighbours, such as ${via}.`,
+          `In no article of the topic; suggested by ${suggestion(gene)}.`,
         );
-      if (!citation) return null;
       const sentences = citation.sentences.slice(0, 1);
       const brief = sentences.length > 0 ? { ...citation, title: null, sentences } : citation;
       return articles.quote(brief, [{ id, symbol }], link_source);
@@ -49,7 +58,11 @@ const genesView = (() => {
   function ranking(result, { topic }) {
     const columns = [
       geneColumn(() => topic),
-      numberColumn("Score", (gene) => gene.score, "Relative to the best gene"),
+      numberColumn(
+        "Score",
+        (gene) => gene.score,
+        "From 0, for no evidence, to 1 for the best gene",
+      ),
       {
         label: "Articles",
         hint: "On the topic",
