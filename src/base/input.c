@@ -10,7 +10,7 @@
 #include <unistd.h>
 #include <utf8proc.h>
 
-enum { CHUNK_BYTES = 128 << 10 };
+enum { CHUNK_BYTES = 128 << 10, INFLATED_BYTES = 512 << 10 };
 
 /* PubMed's XML inflates about tenfold and a matrix of mostly zeros fiftyfold; one repeated byte, a
  * thousandfold. */
@@ -93,11 +93,11 @@ cot_status cot_input_peek(cot_input *input, size_t wanted, cot_window *window, c
             input->start = 0;
         }
         if (!COT_RESERVE(input->data, input->capacity,
-                         input->end + CHUNK_BYTES + COT_WINDOW_PADDING))
+                         input->end + INFLATED_BYTES + COT_WINDOW_PADDING))
             return cot_fail_memory(err);
         size_t got = 0;
         const cot_status status =
-            input->compressed ? inflate_some(input, CHUNK_BYTES, &got, err)
+            input->compressed ? inflate_some(input, INFLATED_BYTES, &got, err)
                               : read_file(input, input->data + input->end, CHUNK_BYTES, &got, err);
         if (status != COT_OK)
             return status;

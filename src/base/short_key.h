@@ -21,6 +21,17 @@ static inline cot_short_key cot_short_key_of(const char *text, size_t length)
     return (cot_short_key){key.low & mask.low, key.high & mask.high};
 }
 
+/* The first `length` bytes of `head`, fewer than 16, filled up from `tail`. Reads 16 of each. */
+static inline cot_short_key cot_short_key_join(const char *head, size_t length, const char *tail)
+{
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a shift moves bytes later");
+    __extension__ unsigned __int128 rest;
+    memcpy(&rest, tail, sizeof rest);
+    rest <<= 8 * length;
+    const cot_short_key key = cot_short_key_of(head, length);
+    return (cot_short_key){key.low | (uint64_t)rest, key.high | (uint64_t)(rest >> 64)};
+}
+
 /* Good in its high bits and its low. The tagger's tables are keyed by it. */
 static inline uint64_t cot_short_key_hash(cot_short_key key)
 {

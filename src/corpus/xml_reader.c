@@ -69,11 +69,11 @@ static void on_start(void *context, const char *name, const char **attributes)
         else if (state->prologue.length == 0)
             pause_parser(state);
     } else if (role != COT_XML_IGNORED) {
-        const char *const *wanted = cot_xml_role_attributes(role);
+        const cot_xml_name *wanted = cot_xml_role_attributes(role);
         cot_xml_span values[COT_XML_ATTRIBUTES] = {0};
         for (; *attributes; attributes += 2)
             for (int i = 0; i < COT_XML_ATTRIBUTES; i++)
-                if (wanted[i] && strcmp(attributes[0], wanted[i]) == 0)
+                if (strcmp(attributes[0], wanted[i].text) == 0)
                     values[i] = (cot_xml_span){attributes[1], strlen(attributes[1])};
         cot_xml_record_open(&state->record, role, values);
     } else if (state->depth == 2) {

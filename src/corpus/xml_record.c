@@ -7,8 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    /* Elements that lead to others. */
-    RECORD = COT_XML_FIRST_OWN_ROLE,
+    RECORD = COT_XML_FIRST_BRANCH,
     BOOK_RECORD,
     DELETIONS,
     CITATION,
@@ -30,8 +29,8 @@ enum {
     KEYWORDS,
     LINKS,
     LINK,
-    /* Elements whose text is a field. */
-    PMID,
+
+    PMID = COT_XML_FIRST_FIELD,
     DELETED_PMID,
     TITLE,
     VERNACULAR_TITLE,
@@ -49,14 +48,14 @@ enum {
     SUBSTANCE,
     LANGUAGE,
     ISSN,
-    /* Markup inside such text. */
-    INLINE,
+
+    INLINE = COT_XML_FIRST_MARKUP,
     FORMULA,
     MATH,
     ROLE_COUNT,
-    FIRST_FIELD = PMID,
-    FIRST_MARKUP = INLINE,
 };
+
+_Static_assert(LINK < PMID && ISSN < INLINE, "the roles outgrow their ranges");
 
 typedef struct {
     const char *name;
@@ -77,7 +76,7 @@ typedef struct {
         }                                                                                          \
     }
 
-static const child *const CHILDREN_OF[FIRST_FIELD] = {
+static const child *const CHILDREN_OF[COT_XML_FIRST_FIELD] = {
     [COT_XML_SET] =
         CHILDREN(CHILD("PubmedArticle", RECORD), CHILD("MedlineCitation", CITATION),
                  CHILD("PubmedBookArticle", BOOK_RECORD), CHILD("BookDocument", BOOK_DOCUMENT),
@@ -116,14 +115,19 @@ static const child *const CHILDREN_OF[FIRST_FIELD] = {
     [LINKS] = CHILDREN(CHILD("CommentsCorrections", LINK)),
 };
 
-static const char *const ATTRIBUTES_OF[ROLE_COUNT][COT_XML_ATTRIBUTES] = {
-    [OTHER_ABSTRACT] = {"Language"},
-    [LINK] = {"RefType"},
-    [PMID] = {"Version"},
-    [DELETED_PMID] = {"Version"},
-    [TYPE] = {"UI"},
-    [DESCRIPTOR] = {"UI", "MajorTopicYN"},
-    [QUALIFIER] = {NULL, "MajorTopicYN"},
+#define NAME(text)                                                                                 \
+    {                                                                                              \
+        text, sizeof(text) - 1                                                                     \
+    }
+
+static const cot_xml_name ATTRIBUTES_OF[ROLE_COUNT][COT_XML_ATTRIBUTES] = {
+    [OTHER_ABSTRACT] = {NAME("Language")},
+    [LINK] = {NAME("RefType")},
+    [PMID] = {NAME("Version")},
+    [DELETED_PMID] = {NAME("Version")},
+    [TYPE] = {NAME("UI")},
+    [DESCRIPTOR] = {NAME("UI"), NAME("MajorTopicYN")},
+    [QUALIFIER] = {NAME(""), NAME("MajorTopicYN")},
 };
 
 static bool equals(const char *text, size_t length, const char *wanted)
@@ -156,7 +160,7 @@ static cot_xml_role markup_role(cot_xml_role parent, const char *name, size_t le
 
 cot_xml_role cot_xml_child_role(cot_xml_role parent, const char *name, size_t length)
 {
-    if (parent >= FIRST_FIELD)
+    if (cot_xml_role_holds_text(parent))
         return markup_role(parent, name, length);
     for (const child *entry = CHILDREN_OF[parent]; entry && entry->length; entry++)
         if (entry->length == length && *entry->name == *name &&
@@ -165,14 +169,14 @@ cot_xml_role cot_xml_child_role(cot_xml_role parent, const char *name, size_t le
     return COT_XML_IGNORED;
 }
 
-const char *const *cot_xml_role_attributes(cot_xml_role role)
+const cot_xml_name *cot_xml_role_attributes(cot_xml_role role)
 {
     return ATTRIBUTES_OF[role];
 }
 
-bool cot_xml_role_holds_text(cot_xml_role role)
+static bool says_major(const cot_xml_span *values)
 {
-    return role >= FIRST_FIELD;
+    return values[1].length == 1 && *values[1].text == 'Y';
 }
 
 void cot_xml_record_open(cot_xml_record *record, cot_xml_role role, const cot_xml_span *values)
@@ -188,10 +192,10 @@ void cot_xml_record_open(cot_xml_record *record, cot_xml_role role, const cot_xm
         record->draft->article.flags |=
             (equals(value, length, "RetractionIn") ? COT_ARTICLE_RETRACTED : 0U) |
             (equals(value, length, "RetractionOf") ? COT_ARTICLE_NOTICE : 0U);
-    } else if (role >= FIRST_FIELD && role < FIRST_MARKUP) {
+    } else if (cot_xml_role_is_field(role)) {
         cot_buffer_truncate(&record->text, 0);
         cot_buffer_truncate(&record->attribute, 0);
-        record->is_major = values[1].length == 1 && *values[1].text == 'Y';
+        record->is_major = says_major(values);
         if (value)
             cot_buffer_append(&record->attribute, value, length);
     }
@@ -232,32 +236,41 @@ static void take_pmid(cot_xml_record *record, bool deleted)
     }
 }
 
-static void replace(cot_buffer *field, const cot_buffer *text)
+static cot_xml_span span_of(const cot_buffer *buffer)
 {
-    cot_buffer_truncate(field, 0);
-    cot_buffer_append(field, text->data, text->length);
-    field->failed |= text->failed;
+    return (cot_xml_span){cot_buffer_text(buffer), buffer->length};
 }
 
-static void close_field(cot_xml_record *record, cot_xml_role role)
+static void replace(cot_buffer *field, cot_xml_span text)
+{
+    cot_buffer_truncate(field, 0);
+    cot_buffer_append(field, text.text, text.length);
+}
+
+static void fall_back(cot_buffer *field, const cot_buffer *other)
+{
+    if (field->length > 0)
+        return;
+    replace(field, span_of(other));
+    field->failed |= other->failed;
+}
+
+/* Any field but a PMID. */
+static void take_field(cot_xml_record *record, cot_xml_role role, cot_xml_span field,
+                       cot_xml_span attribute)
 {
     cot_draft *draft = record->draft;
-    cot_unfold_text(&record->text);
-    const char *text = cot_buffer_text(&record->text);
-    const size_t length = record->text.length;
+    const char *text = field.text;
+    const size_t length = field.length;
     switch (role) {
-    case PMID:
-    case DELETED_PMID:
-        take_pmid(record, role == DELETED_PMID);
-        break;
     case TITLE:
-        replace(&draft->title, &record->text);
+        replace(&draft->title, field);
         break;
     case BOOK_TITLE:
-        replace(&draft->journal, &record->text);
+        replace(&draft->journal, field);
         __attribute__((fallthrough));
     case VERNACULAR_TITLE:
-        replace(&record->other_title, &record->text);
+        replace(&record->other_title, field);
         break;
     case DATE_TEXT:
         cot_append_part(&record->date, text, length);
@@ -271,9 +284,8 @@ static void close_field(cot_xml_record *record, cot_xml_role role)
         break;
     case TYPE:
     case DESCRIPTOR:
-        cot_heading_list_add(role == TYPE ? &draft->types : &draft->headings,
-                             cot_buffer_text(&record->attribute), record->attribute.length, text,
-                             length);
+        cot_heading_list_add(role == TYPE ? &draft->types : &draft->headings, attribute.text,
+                             attribute.length, text, length);
         if (record->is_major)
             cot_heading_list_qualify(&draft->headings, "*", 1);
         break;
@@ -292,17 +304,41 @@ static void close_field(cot_xml_record *record, cot_xml_role role)
             cot_draft_add_detail(draft, COT_DETAIL_JOURNAL_NAMES, text, length);
         if (role > record->journal_rank && length > 0) {
             record->journal_rank = role;
-            replace(&draft->journal, &record->text);
+            replace(&draft->journal, field);
         }
     }
-    if (record->text.failed || record->attribute.failed || record->date.failed)
+    if (record->date.failed)
         record->problem = "out of memory";
+}
+
+static void close_field(cot_xml_record *record, cot_xml_role role)
+{
+    cot_unfold_text(&record->text);
+    if (role == PMID || role == DELETED_PMID)
+        take_pmid(record, role == DELETED_PMID);
+    else
+        take_field(record, role, span_of(&record->text), span_of(&record->attribute));
+    if (record->text.failed || record->attribute.failed)
+        record->problem = "out of memory";
+}
+
+void cot_xml_record_field(cot_xml_record *record, cot_xml_role role, const cot_xml_span *values,
+                          cot_xml_span text)
+{
+    if (role == PMID || role == DELETED_PMID) { /* numbers are read up to a NUL */
+        cot_xml_record_open(record, role, values);
+        cot_xml_record_text(record, role, text.text, text.length);
+        close_field(record, role);
+        return;
+    }
+    record->is_major = says_major(values);
+    take_field(record, role, text, values[0].text ? values[0] : (cot_xml_span){""});
 }
 
 void cot_xml_record_close(cot_xml_record *record, cot_xml_role role)
 {
     cot_draft *draft = record->draft;
-    if (role >= FIRST_FIELD && role < FIRST_MARKUP) {
+    if (cot_xml_role_is_field(role)) {
         close_field(record, role);
     } else if (role == FORMULA) {
         cot_buffer_append(&record->text, "\n", 1);
@@ -312,10 +348,8 @@ void cot_xml_record_close(cot_xml_record *record, cot_xml_role role)
     } else if (role <= BOOK_DOCUMENT && role != DELETIONS) {
         if (draft->article.pmid == 0 && !record->problem)
             record->problem = "the record has no PMID";
-        if (draft->title.length == 0)
-            replace(&draft->title, &record->other_title);
-        if (draft->abstract.length == 0)
-            replace(&draft->abstract, &record->other_abstract);
+        fall_back(&draft->title, &record->other_title);
+        fall_back(&draft->abstract, &record->other_abstract);
     }
 }
 

@@ -9,7 +9,29 @@ enum { COT_XML_MAX_DEPTH = 256 };
 /* An element's role, which follows from its whole path. Everything below an ignored element is
  * ignored, and a parser need not report it. */
 typedef uint8_t cot_xml_role;
-enum { COT_XML_IGNORED, COT_XML_SET /* the root */, COT_XML_FIRST_OWN_ROLE };
+enum {
+    COT_XML_IGNORED,
+    COT_XML_SET,               /* the root */
+    COT_XML_FIRST_BRANCH,      /* elements that lead to others */
+    COT_XML_FIRST_FIELD = 32,  /* those whose text is a field */
+    COT_XML_FIRST_MARKUP = 64, /* markup inside such text */
+};
+
+static inline bool cot_xml_role_holds_text(cot_xml_role role)
+{
+    return role >= COT_XML_FIRST_FIELD;
+}
+
+static inline bool cot_xml_role_is_field(cot_xml_role role)
+{
+    return role >= COT_XML_FIRST_FIELD && role < COT_XML_FIRST_MARKUP;
+}
+
+/* Padded, so that a whole vector can be loaded. */
+typedef struct {
+    char text[32];
+    uint8_t length;
+} cot_xml_name;
 
 /* Starts zeroed but for `draft`. */
 typedef struct {
@@ -28,10 +50,9 @@ typedef struct {
 
 bool cot_xml_is_root(const char *name);
 cot_xml_role cot_xml_child_role(cot_xml_role parent, const char *name, size_t length);
-/* The names of the attributes that matter in this role. Either may be NULL. */
+/* The names of the attributes that matter in this role. Either may be empty. */
 enum { COT_XML_ATTRIBUTES = 2 };
-const char *const *cot_xml_role_attributes(cot_xml_role role);
-bool cot_xml_role_holds_text(cot_xml_role role);
+const cot_xml_name *cot_xml_role_attributes(cot_xml_role role);
 
 typedef struct {
     const char *text; /* NULL for an attribute that is absent */
@@ -44,6 +65,9 @@ void cot_xml_record_open(cot_xml_record *record, cot_xml_role role, const cot_xm
 void cot_xml_record_text(cot_xml_record *record, cot_xml_role role, const char *text,
                          size_t length);
 void cot_xml_record_close(cot_xml_record *record, cot_xml_role role);
+/* The three in one, for a field whose text needs no unfolding. */
+void cot_xml_record_field(cot_xml_record *record, cot_xml_role role, const cot_xml_span *values,
+                          cot_xml_span text);
 
 void cot_xml_record_reset(cot_xml_record *record);
 void cot_xml_record_free(cot_xml_record *record);

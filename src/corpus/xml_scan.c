@@ -92,31 +92,33 @@ static cot_status move_window(cot_xml_scanner *scanner, size_t depth, cot_error 
                           &scanner->window, err);
 }
 
-/* The bytes of a block that need a closer look. */
-typedef struct {
-    uint64_t bits;
-    uint32_t position;
-} suspect_block;
+/* The bytes that need a closer look. */
+static inline byte_vector suspect_bytes(byte_vector bytes)
+{
+    return ((bytes < ' ') ^ (bytes == '\n')) | (bytes == '&') | (bytes == ']');
+}
 
-/* Free of calls and of unpredictable branches, so that its constants stay in registers. */
-__attribute__((noinline)) static size_t list_tags(cot_xml_scanner *scanner, suspect_block *suspects)
+/* Also lists the blocks that hold a suspect byte. Free of calls and of unpredictable branches, so
+ * that its constants stay in registers. */
+__attribute__((noinline)) static size_t list_tags(cot_xml_scanner *scanner, uint32_t *suspects)
 {
     const char *data = scanner->window.data;
     const uint32_t start = scanner->indexed,
                    end = COT_MIN(start + COT_XML_BATCH_BYTES, (uint32_t)scanner->window.length + 1);
     uint32_t *listed = scanner->tags, position = start;
-    size_t suspect_count = 0, lines = 0;
+    size_t suspect_count = 0;
+    byte_vector newlines[BLOCK_BYTES / VECTOR_BYTES] = {0}; /* no lane counts past 64 */
     for (; position < end; position += BLOCK_BYTES) {
-        uint64_t tags = 0, newlines = 0, odd = 0;
+        uint64_t tags = 0;
+        byte_vector odd = {0};
         for (unsigned lane = 0; lane < BLOCK_BYTES; lane += VECTOR_BYTES) {
             const byte_vector bytes = load_bytes(data + position + lane);
             tags |= (uint64_t)lane_bits(bytes == '<') << lane;
-            newlines |= (uint64_t)lane_bits(bytes == '\n') << lane;
-            odd |= (uint64_t)lane_bits((bytes < ' ') | (bytes == '&') | (bytes == ']')) << lane;
+            newlines[lane / VECTOR_BYTES] -= bytes == '\n';
+            odd |= suspect_bytes(bytes);
         }
-        suspects[suspect_count] = (suspect_block){odd ^ newlines, position};
-        suspect_count += odd != newlines;
-        lines += count_bits(newlines);
+        suspects[suspect_count] = position;
+        suspect_count += lane_bits(odd) != 0;
         uint32_t *slot = listed;
         listed += count_bits(tags);
         do { /* four at a time, wanted or not */
@@ -124,6 +126,11 @@ __attribute__((noinline)) static size_t list_tags(cot_xml_scanner *scanner, susp
                 *slot++ = position + lowest_bit(tags);
         } while (tags);
     }
+    uint8_t counts[BLOCK_BYTES];
+    memcpy(counts, newlines, sizeof counts);
+    uint32_t lines = 0;
+    for (size_t i = 0; i < sizeof counts; i++)
+        lines += counts[i];
     scanner->line += lines;
     scanner->indexed = position;
     scanner->next_tag = 0;
@@ -145,11 +152,15 @@ static void block_at(cot_xml_scanner *scanner, uint32_t position)
 /* The first pass. The NULs after the last byte of the input block it like any control character. */
 static void index_batch(cot_xml_scanner *scanner)
 {
-    suspect_block suspects[COT_XML_BATCH_BYTES / BLOCK_BYTES];
+    uint32_t suspects[COT_XML_BATCH_BYTES / BLOCK_BYTES];
     const size_t count = list_tags(scanner, suspects);
     for (size_t i = 0; i < count; i++) {
-        for (uint64_t bits = suspects[i].bits; bits; bits &= bits - 1) {
-            const uint32_t position = suspects[i].position + lowest_bit(bits);
+        const char *block = scanner->window.data + suspects[i];
+        uint64_t bits = 0;
+        for (unsigned lane = 0; lane < BLOCK_BYTES; lane += VECTOR_BYTES)
+            bits |= (uint64_t)lane_bits(suspect_bytes(load_bytes(block + lane))) << lane;
+        for (; bits; bits &= bits - 1) {
+            const uint32_t position = suspects[i] + lowest_bit(bits);
             if (!is_sound(scanner, position)) {
                 block_at(scanner, position);
                 return;
@@ -188,8 +199,24 @@ static inline const char *value_end(const char *at)
     }
 }
 
+/* Whether the text stands for itself: it has no reference, line break or tab. */
+static inline bool is_literal(const char *at, const char *end)
+{
+    for (;; at += VECTOR_BYTES) {
+        const byte_vector bytes = load_bytes(at);
+        const uint32_t marks = lane_bits((bytes == '&') | ((bytes & -' ') == 0));
+        if (marks || end - at <= VECTOR_BYTES)
+            return at + lowest_bit(marks) >= end;
+    }
+}
+
+static inline bool is_named(const cot_xml_name *wanted, const char *name, uint32_t length)
+{
+    return wanted->length == length && same_name(wanted->text, name, length);
+}
+
 /* Takes what follows an element's name, and returns where its attributes end, or NULL. */
-static inline const char *read_attributes(const char *at, const char *const *wanted,
+static inline const char *read_attributes(const char *at, const cot_xml_name *wanted,
                                           cot_xml_span *values)
 {
     cot_xml_span names[MAX_ATTRIBUTES];
@@ -208,13 +235,11 @@ static inline const char *read_attributes(const char *at, const char *const *wan
         if (*end != '"')
             return NULL;
         for (int i = 0; wanted && i < COT_XML_ATTRIBUTES; i++) {
-            if (!wanted[i] || *wanted[i] != *name || strncmp(wanted[i], name, length) != 0 ||
-                wanted[i][length])
+            if (!is_named(&wanted[i], name, length))
                 continue;
+            if (!is_literal(text, end)) /* expat would rewrite it */
+                return NULL;
             values[i] = (cot_xml_span){text, (size_t)(end - text)};
-            for (; text < end; text++) /* expat would rewrite these */
-                if (*text == '&' || (uint8_t)*text < ' ')
-                    return NULL;
         }
         at = end + 1;
     }
@@ -279,6 +304,23 @@ __attribute__((noinline)) static scan_outcome pass_ignored(cot_xml_scanner *scan
     return SCAN_ON;
 }
 
+/* Most fields are bare text up to their end tag, and need no gathering. Takes such a one whole and
+ * returns that tag's '>', or else NULL. */
+static inline const char *take_bare_field(cot_xml_scanner *scanner, cot_xml_record *record,
+                                          cot_xml_role role, cot_xml_span name, const char *text,
+                                          const cot_xml_span *values)
+{
+    if (!cot_xml_role_is_field(role) || scanner->next_tag == scanner->tag_count)
+        return NULL;
+    const char *tag = scanner->window.data + scanner->tags[scanner->next_tag];
+    if (tag[1] != '/' || !same_name(tag + 2, name.text, (uint32_t)name.length) ||
+        tag[2 + name.length] != '>' || *text == ' ' || tag[-1] == ' ' || !is_literal(text, tag))
+        return NULL;
+    scanner->next_tag++;
+    cot_xml_record_field(record, role, values, (cot_xml_span){text, (size_t)(tag - text)});
+    return tag + 2 + name.length;
+}
+
 /* One tag inside an element that is used. */
 static scan_outcome take_tag(cot_xml_scanner *scanner, place *here, cot_xml_record *record)
 {
@@ -305,9 +347,15 @@ static scan_outcome take_tag(cot_xml_scanner *scanner, place *here, cot_xml_reco
         if (length == 0 || !end || end[*end == '/'] != '>' ||
             here->depth == COT_XML_MAX_DEPTH - 1 || (role == COT_XML_IGNORED && here->depth == 0))
             return SCAN_DECLINE;
-        if (role != COT_XML_IGNORED)
+        const char *field_end = *end == '>'
+                                    ? take_bare_field(scanner, record, role,
+                                                      (cot_xml_span){name, length}, end + 1, values)
+                                    : NULL;
+        if (role != COT_XML_IGNORED && !field_end)
             cot_xml_record_open(record, role, values);
-        if (*end == '/') {
+        if (field_end) {
+            end = field_end;
+        } else if (*end == '/') {
             end++;
             if (role != COT_XML_IGNORED)
                 cot_xml_record_close(record, role);

@@ -1,5 +1,7 @@
 #include "index/codes.h"
 
+#include "base/byte_table.h"
+
 #define FIRST_LONG_LEAD (COT_SHORT_LEADS + COT_MEDIUM_LEADS)
 #define TAIL_BYTES(lead)                                                                           \
     ((lead) < COT_SHORT_LEADS ? 0 : (lead) < FIRST_LONG_LEAD ? 1 : (lead) < 255 ? 2 : 4)
@@ -9,14 +11,10 @@
                : TAIL_BYTES(lead) == 2 ? COT_COMMON_CODES + ((lead)-FIRST_LONG_LEAD) * 65536       \
                                        : COT_COMMON_CODES)
 #define TAIL_MASK(lead) ((uint32_t)((1ULL << 8 * TAIL_BYTES(lead)) - 1))
-#define FOR_4(f, n) f(n), f((n) + 1), f((n) + 2), f((n) + 3)
-#define FOR_16(f, n) FOR_4(f, n), FOR_4(f, (n) + 4), FOR_4(f, (n) + 8), FOR_4(f, (n) + 12)
-#define FOR_64(f, n) FOR_16(f, n), FOR_16(f, (n) + 16), FOR_16(f, (n) + 32), FOR_16(f, (n) + 48)
-#define FOR_LEADS(f) FOR_64(f, 0), FOR_64(f, 64), FOR_64(f, 128), FOR_64(f, 192)
 
-const uint8_t cot_tail_bytes[256] = {FOR_LEADS(TAIL_BYTES)};
-const uint32_t cot_tail_masks[256] = {FOR_LEADS(TAIL_MASK)};
-const uint32_t cot_first_codes[256] = {FOR_LEADS(FIRST_CODE)};
+const uint8_t cot_tail_bytes[256] = {COT_FOR_BYTES(TAIL_BYTES)};
+const uint32_t cot_tail_masks[256] = {COT_FOR_BYTES(TAIL_MASK)};
+const uint32_t cot_first_codes[256] = {COT_FOR_BYTES(FIRST_CODE)};
 
 cot_code cot_code_split(uint32_t code)
 {

@@ -5,10 +5,9 @@
 #include "base/memory.h"
 #include "base/pairs.h"
 #include "base/sort.h"
-#include "machine/wide.h"
 #include "text/words.h"
 
-enum { MOST_POSTING_BYTES = 3, MOST_VARINT_BYTES = 5, LOOKAHEAD = 16 };
+enum { MOST_POSTING_BYTES = 3, MOST_VARINT_BYTES = 5, LOOKAHEAD = 24 };
 
 /* All that the loop over the tokens needs of an entry, in a quarter of a cache line. */
 typedef struct {
@@ -160,35 +159,49 @@ static uint8_t *write_varint(uint8_t *at, uint32_t value)
 static inline void add_posting(entry_state *entry, uint8_t *postings, uint32_t record,
                                bool in_title)
 {
+    /* By the value's highest bit. */
+    static const uint8_t WIDTHS[17] = {0, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3};
+    static const uint32_t GOES_ON[MOST_POSTING_BYTES + 1] = {0, 0, 0x80, 0x8080};
     const uint32_t value = (record - entry->last_record) << 1 | in_title;
-    const uint32_t second = value >= 1 << 7, third = value >= 1 << 14;
-    const uint32_t bytes = (value & 127) | second << 7 | (value << 1 & 127 << 8) | third << 15 |
-                           (value << 2 & 127 << 16);
-    memcpy(postings + entry->next_posting, &bytes, sizeof bytes);
-    entry->next_posting += (value >= 2) + second + third;
+    const uint32_t width = WIDTHS[31 ^ __builtin_clz(value | 1)], next = entry->next_posting;
+    const uint32_t bytes = value + (value & ~0x7fU) + 2 * (value & ~0x3fffU) + GOES_ON[width];
+    entry->next_posting = next + width;
     entry->last_record = (uint16_t)record;
+    memcpy(postings + next, &bytes, sizeof bytes);
 }
 
-COT_WIDE static void code_records(encoder *state, uint8_t *codes, uint32_t *offsets,
-                                  uint8_t *postings)
+typedef struct {
+    entry_state *states;
+    uint8_t *lead, *tail, *postings;
+} coder;
+
+static inline void code_token(coder *out, const uint32_t *token, uint32_t record, bool in_title)
 {
-    const uint32_t *tokens = state->vocabulary->tokens;
+    __builtin_prefetch(&out->states[token[LOOKAHEAD]]);
+    __builtin_prefetch(out->postings + out->states[token[LOOKAHEAD / 2]].next_posting);
+    entry_state *entry = &out->states[*token];
+    const entry_state code = *entry;
+    add_posting(entry, out->postings, record + 1, in_title);
+    *out->lead++ = code.lead;
+    memcpy(out->tail, &code.tail, sizeof code.tail);
+    out->tail += code.tail_bytes;
+}
+
+static void code_records(encoder *state, uint8_t *codes, uint32_t *offsets, uint8_t *postings)
+{
+    const uint32_t *token = state->vocabulary->tokens;
     const uint32_t the_break = state->order[state->kind_starts[COT_ENTRY_BREAK]];
-    entry_state *states = state->states;
+    coder out = {state->states, .postings = postings};
     offsets[0] = 0;
-    for (uint32_t record = 0, first = 0; record < state->batch->count; record++) {
-        const uint32_t end = state->token_ends[record];
-        uint8_t *lead = write_varint(codes + offsets[record], end - first);
-        uint8_t *tail = lead + (end - first);
-        for (bool in_title = true; first < end; first++) {
-            entry_state *entry = &states[tokens[first]];
-            *lead++ = entry->lead;
-            memcpy(tail, &entry->tail, sizeof entry->tail);
-            tail += entry->tail_bytes;
-            in_title &= tokens[first] != the_break;
-            add_posting(entry, postings, record + 1, in_title);
-        }
-        offsets[record + 1] = (uint32_t)(tail - codes);
+    for (uint32_t record = 0; record < state->batch->count; record++) {
+        const uint32_t *end = state->vocabulary->tokens + state->token_ends[record];
+        out.lead = write_varint(codes + offsets[record], (uint32_t)(end - token));
+        out.tail = out.lead + (end - token);
+        for (; *token != the_break; token++)
+            code_token(&out, token, record, true);
+        for (; token < end; token++)
+            code_token(&out, token, record, false);
+        offsets[record + 1] = (uint32_t)(out.tail - codes);
     }
 }
 
@@ -214,12 +227,15 @@ static bool store_codes_and_postings(encoder *state)
     uint32_t *ends = new_section(state, COT_TEXT_POSTING_OFFSETS, count + 1, sizeof *ends);
     uint8_t *codes = cot_scratch_take(state->scratch, code_room, 1);
     uint8_t *loose = cot_scratch_take(state->scratch, posting_room, 1);
-    if (state->scratch->failed)
+    cot_vocabulary *vocabulary = state->vocabulary;
+    if (state->scratch->failed || !COT_RESERVE(vocabulary->tokens, vocabulary->token_capacity,
+                                               vocabulary->token_count + LOOKAHEAD))
         return false;
+    memset(vocabulary->tokens + vocabulary->token_count, 0, LOOKAHEAD * sizeof *vocabulary->tokens);
     code_records(state, codes, code_ends, loose);
 
     /* The tokens are spent, and each took more room than its posting does. */
-    char *postings = (char *)state->vocabulary->tokens;
+    char *postings = (char *)vocabulary->tokens;
     ends[0] = 0;
     for (uint32_t i = 0, end = 0; i < count; i++) {
         const entry_state *entry = &state->states[state->order[i]];

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <utf8proc.h>
 
-enum { MAX_ATOM_BYTES = 240, EDGES_AT_ONCE = 14, SEEN_BITS = 15, MAX_PREFETCHED_RUNS = 1024 };
+enum { MAX_ATOM_BYTES = 240, SEEN_BITS = 16, MAX_PREFETCHED_RUNS = 1024 };
 
 static const uint16_t GAP_OF_ASCII[128] = {
     [' '] = COT_GAP_SPACE,    ['\t'] = COT_GAP_SPACE,   ['\r'] = COT_GAP_SPACE,
@@ -35,11 +35,6 @@ static void prepare(void)
     }
 }
 
-static inline uint32_t bytes_between(byte_vector bytes, char low, char high)
-{
-    return lane_bits((bytes > (int8_t)(low - 1)) & (bytes < (int8_t)(high + 1)));
-}
-
 static inline uint32_t abilities_of(const cot_atoms *atoms, uint32_t stem)
 {
     return atoms->abilities
@@ -52,14 +47,35 @@ static inline uint16_t word_of(const cot_atoms *atoms, uint32_t stem)
     return atoms->model ? (uint16_t)cot_model_word_of(atoms->model, stem) : 0;
 }
 
-static inline cot_seen_word *seen_of(cot_seen_word *seen, uint64_t hash)
+/* A word that was split before and made one plain atom. It is laid out as an atom's last 16 bytes,
+ * with 40 bits of its hash in those that are spare or are filled in later. */
+typedef struct cot_seen_word {
+    uint64_t stem_and_roles, rest;
+} seen_word;
+
+_Static_assert(sizeof(cot_atom) == offsetof(cot_atom, stem) + sizeof(seen_word), "see above");
+
+static inline seen_word end_of(const cot_atom *atom)
+{
+    seen_word end;
+    memcpy(&end, (const char *)atom + offsetof(cot_atom, stem), sizeof end);
+    return end;
+}
+
+static inline uint64_t hash_bits(void)
+{
+    return end_of(&(cot_atom){.gap = UINT16_MAX, .key_length = UINT8_MAX, .spare = UINT16_MAX})
+        .rest;
+}
+
+static inline seen_word *seen_of(seen_word *seen, uint64_t hash)
 {
     return &seen[hash & ((1 << SEEN_BITS) - 1)];
 }
 
-static inline bool is_new(const cot_seen_word *seen, uint64_t hash)
+static inline bool is_new(const seen_word *seen, uint64_t hash)
 {
-    return (seen->tag ^ hash) >> 24;
+    return (seen->rest ^ hash) & hash_bits();
 }
 
 static void set_key(cot_atoms *atoms, cot_atom *atom, const char *key, size_t length)
@@ -103,7 +119,7 @@ static void respell(cot_atoms *atoms, cot_atom *atom)
 /* A bit for each capital among the first letters. */
 static inline uint32_t capitals_of(const char *text, uint32_t all)
 {
-    return bytes_between(load_bytes(text), 'A', 'Z') & all;
+    return lane_bits(bytes_within(load_bytes(text), 'A', 'Z')) & all;
 }
 
 static inline uint32_t lanes_below(size_t length)
@@ -265,25 +281,9 @@ static unsigned read_gap(cot_atoms *atoms, size_t start, size_t end)
     return gap;
 }
 
-static inline uint32_t *append_edges(uint32_t *edges, uint64_t bits, uint32_t base)
-{
-    /* Writing too many costs less than stopping at an unforeseeable count. */
-    uint64_t count = bits - (bits >> 1 & 0x5555555555555555);
-    count = (count & 0x3333333333333333) + (count >> 2 & 0x3333333333333333);
-    uint32_t *end =
-        edges + (((count + (count >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
-    do {
-#pragma GCC unroll 14
-        for (int i = 0; i < EDGES_AT_ONCE; i++) {
-            *edges++ = base + (uint32_t)__builtin_ctzll(bits | 1ULL << 63);
-            bits &= bits - 1;
-        }
-    } while (bits);
-    return end;
-}
-
 /* Copies and folds the text, and lists where its runs of letters and of digits start and end. */
-static size_t find_runs(cot_atoms *atoms, const char *text, uint32_t *starts, uint32_t *ends)
+COT_WIDE static size_t find_runs(cot_atoms *atoms, const char *text, uint32_t *starts,
+                                 uint32_t *ends)
 {
     const size_t length = atoms->length;
     char *restrict copy = atoms->text, *restrict keys = atoms->keys;
@@ -295,17 +295,16 @@ static size_t find_runs(cot_atoms *atoms, const char *text, uint32_t *starts, ui
     for (uint32_t base = 0; base <= length; base += 64) {
         uint64_t letters = 0, digits = 0;
         for (unsigned lane = 0; lane < 64; lane += VECTOR_BYTES) {
-            const byte_vector bytes = load_bytes(copy + base + lane);
-            const byte_vector folded = bytes | ((bytes > 'A' - 1) & (bytes < 'Z' + 1) & 0x20);
+            const byte_vector folded = in_lower_case(load_bytes(copy + base + lane));
             memcpy(keys + base + lane, &folded, sizeof folded);
-            letters |= (uint64_t)bytes_between(folded, 'a', 'z') << lane;
-            digits |= (uint64_t)bytes_between(folded, '0', '9') << lane;
+            letters |= (uint64_t)lane_bits(bytes_within(folded, 'a', 'z')) << lane;
+            digits |= (uint64_t)lane_bits(bytes_within(folded, '0', '9')) << lane;
         }
         const uint64_t after_letter = letters << 1 | earlier_letters >> 63,
                        after_digit = digits << 1 | earlier_digits >> 63;
         next_start =
-            append_edges(next_start, (letters & ~after_letter) | (digits & ~after_digit), base);
-        ends = append_edges(ends, (after_letter & ~letters) | (after_digit & ~digits), base);
+            list_places(next_start, (letters & ~after_letter) | (digits & ~after_digit), base);
+        ends = list_places(ends, (after_letter & ~letters) | (after_digit & ~digits), base);
         earlier_letters = letters;
         earlier_digits = digits;
     }
@@ -326,9 +325,11 @@ static __attribute__((noinline)) void add_run(cot_atoms *atoms, uint32_t start, 
     else
         add_piece(atoms, start, length, gap);
     cot_atom *atom = &atoms->items[atoms->count - 1];
-    if (atoms->count == before + 1 && length <= VECTOR_BYTES && !(atom->roles & COT_WORD_RESPELT))
-        *seen_of(atoms->seen, hash) = (cot_seen_word){
-            hash >> 24 << 24 | (uint64_t)atom->word << 8 | atom->shape, atom->stem, atom->roles};
+    if (atoms->count == before + 1 && length <= VECTOR_BYTES && !(atom->roles & COT_WORD_RESPELT)) {
+        seen_word *seen = seen_of(atoms->seen, hash);
+        *seen = end_of(atom);
+        seen->rest ^= (seen->rest ^ hash) & hash_bits();
+    }
     atom->end = end;
     atom->roles =
         without_attached_stop(atom->roles, atom->end - atom->start, atom->gap, atoms->text[end]);
@@ -358,12 +359,57 @@ static inline __attribute__((always_inline)) void prefetch_new_words(const cot_a
     }
 }
 
-/* Most words have been seen before, and cost one look-up. */
+_Static_assert(COT_WORD_STOP == 1, "reuse_word compares it with a length");
+
+static inline bool is_seen(const seen_word *seen, uint64_t hash, size_t length)
+{
+    return !is_new(seen, hash) && length <= 16;
+}
+
+static inline void reuse_word(cot_atom *atom, const seen_word *seen, const uint8_t *text,
+                              size_t start, size_t end, unsigned gap)
+{
+    memcpy((char *)atom + offsetof(cot_atom, stem), seen, sizeof *seen);
+    atom->start = (uint32_t)start;
+    atom->end = (uint32_t)end;
+    atom->gap = (uint16_t)gap;
+    atom->key_length = (uint8_t)(end - start);
+    if (__builtin_expect(end - start == (atom->roles & COT_WORD_STOP), 0)) /* one letter long */
+        atom->roles = without_attached_stop(atom->roles, 1, gap, (char)text[end]);
+}
+
+static inline unsigned short_gap(const uint8_t *text, size_t start, size_t end)
+{
+    return gap_of_byte[text[start]] | gap_of_byte[text[(start + end) / 2]];
+}
+
+/* Most words have been seen before and follow a plain gap. Returns the first run that does not.
+ * Without calls, everything stays in registers. */
+static __attribute__((noinline)) size_t add_seen_runs(cot_atoms *atoms, const uint32_t *starts,
+                                                      const uint32_t *ends, size_t run,
+                                                      size_t count)
+{
+    const uint8_t *text = (const uint8_t *)atoms->text;
+    seen_word *seen_words = atoms->seen;
+    const uint64_t *hashes = atoms->hashes;
+    cot_atom *atom = atoms->items + atoms->count;
+    const size_t first = run;
+    for (size_t done = run ? ends[run - 1] : 0; run < count; done = ends[run++], atom++) {
+        const size_t start = starts[run], end = ends[run];
+        const seen_word *seen = seen_of(seen_words, hashes[run]);
+        const unsigned gap = short_gap(text, done, start);
+        if (start - done > 2 || gap & COT_GAP_UNICODE || !is_seen(seen, hashes[run], end - start))
+            break;
+        reuse_word(atom, seen, text, start, end, with_sentence_end(gap));
+    }
+    atoms->count += (uint32_t)(run - first);
+    return run;
+}
+
 static void add_runs(cot_atoms *atoms, const uint32_t *starts, const uint32_t *ends, size_t count)
 {
     const uint8_t *text = (const uint8_t *)atoms->text;
-    cot_seen_word *seen_words = atoms->seen;
-    cot_atom *atom = atoms->items;
+    seen_word *seen_words = atoms->seen;
     uint64_t *hashes = atoms->hashes;
     for (size_t run = 0; run < count; run++) {
         hashes[run] =
@@ -372,33 +418,19 @@ static void add_runs(cot_atoms *atoms, const uint32_t *starts, const uint32_t *e
     }
     if (atoms->abilities)
         prefetch_new_words(atoms, starts, ends, count);
-    for (size_t run = 0, done = 0; run < count; done = ends[run++]) {
-        const size_t start = starts[run], end = ends[run], length = end - start;
-        const uint64_t hash = hashes[run];
-        const cot_seen_word seen = *seen_of(seen_words, hash);
-        unsigned gap = gap_of_byte[text[done]] | gap_of_byte[text[(done + start) / 2]];
-        if (__builtin_expect((start - done > 2) | (gap & COT_GAP_UNICODE), 0)) {
-            atoms->count = (uint32_t)(atom - atoms->items);
+    atoms->count = 0;
+    for (size_t run = 0; (run = add_seen_runs(atoms, starts, ends, run, count)) < count; run++) {
+        const uint32_t done = run ? ends[run - 1] : 0, start = starts[run], end = ends[run];
+        unsigned gap = short_gap(text, done, start);
+        if (start - done > 2 || gap & COT_GAP_UNICODE)
             gap = read_gap(atoms, done, start);
-            atom = atoms->items + atoms->count;
-        }
         gap = with_sentence_end(gap);
-        if (__builtin_expect(is_new(&seen, hash) || length > 16, 0)) {
-            atoms->count = (uint32_t)(atom - atoms->items);
-            add_run(atoms, (uint32_t)start, (uint32_t)end, gap, hash);
-            atom = atoms->items + atoms->count;
-            continue;
-        }
-        *atom++ = (cot_atom){(uint32_t)start,
-                             (uint32_t)end,
-                             seen.stem,
-                             without_attached_stop(seen.roles, length, gap, (char)text[end]),
-                             (uint16_t)(seen.tag >> 8),
-                             (uint16_t)gap,
-                             (uint8_t)length,
-                             (uint8_t)seen.tag};
+        const seen_word *seen = seen_of(seen_words, hashes[run]);
+        if (is_seen(seen, hashes[run], end - start))
+            reuse_word(&atoms->items[atoms->count++], seen, text, start, end, gap);
+        else
+            add_run(atoms, start, end, gap, hashes[run]);
     }
-    atoms->count = (uint32_t)(atom - atoms->items);
 }
 
 bool cot_atoms_split(cot_atoms *atoms, const char *text, size_t length)

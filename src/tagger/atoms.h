@@ -45,6 +45,7 @@ typedef struct {
     uint16_t gap;
     uint8_t key_length;
     uint8_t shape;
+    uint16_t spare;
 } cot_atom;
 
 #define COT_TEXT_PADDING 80
@@ -56,12 +57,6 @@ static inline size_t cot_stem_slot(uint32_t stem)
     return stem >> (32 - COT_STEM_SLOT_BITS);
 }
 
-/* A word that was split before and made one plain atom. */
-typedef struct {
-    uint64_t tag; /* the top five bytes of its hash, its number in the model, and its shape */
-    uint32_t stem, roles;
-} cot_seen_word;
-
 /* Starts zeroed and is reused from text to text. */
 typedef struct {
     cot_atom *items; /* followed by two empty atoms, each after a break */
@@ -70,7 +65,7 @@ typedef struct {
     char *keys;               /* the same in lower case; each atom's key stands at its start */
     const uint8_t *abilities; /* a dictionary's stems, or NULL; set by cot_atoms_use */
     const cot_model *model;   /* likewise */
-    cot_seen_word *seen;
+    struct cot_seen_word *seen;
     uint32_t *edges; /* scratch space, like the hashes */
     uint64_t *hashes;
     size_t length, capacity, text_capacity, edge_capacity, hash_capacity;
@@ -100,9 +95,15 @@ static inline bool cot_key_append(cot_key *key, const char *piece, size_t length
         return false;
     if (key->length && piece[0] <= '9' && key->text[key->length - 1] <= '9')
         key->text[key->length++] = '.';
-    memcpy(key->text + key->length, piece, 16);
-    if (length > 16)
-        memcpy(key->text + key->length, piece, length);
+    if (key->length && key->length + length < COT_SHORT_KEY_BYTES) {
+        /* Written whole, since the load that hashes it would wait for overlapping stores. */
+        const cot_short_key joined = cot_short_key_join(key->text, key->length, piece);
+        memcpy(key->text, &joined, sizeof joined);
+    } else {
+        memcpy(key->text + key->length, piece, 16);
+        if (length > 16)
+            memcpy(key->text + key->length, piece, length);
+    }
     key->length += length;
     return true;
 }

@@ -65,19 +65,26 @@ static inline byte_vector in_lower_case(byte_vector bytes)
     return bytes | (bytes_within(bytes, 'A', 'Z') & 0x20);
 }
 
-enum { PLACES_AT_ONCE = 14 };
+enum { COT_PLACES_AT_ONCE = 8 };
+
+/* By the value of a byte: where its set bits are, and how many. */
+extern const uint32_t cot_bit_places[256][COT_PLACES_AT_ONCE] __attribute__((visibility("hidden")));
+extern const uint8_t cot_bit_counts[256] __attribute__((visibility("hidden")));
 
 /* Appends `base` plus the place of each bit, and returns the list's new end. Writing too many, up
- * to PLACES_AT_ONCE, costs less than stopping at an unforeseeable count. */
-static inline uint32_t *list_places(uint32_t *places, uint64_t bits, uint32_t base)
+ * to COT_PLACES_AT_ONCE, costs less than stopping at an unforeseeable count. */
+static inline __attribute__((always_inline)) uint32_t *list_places(uint32_t *places, uint64_t bits,
+                                                                   uint32_t base)
 {
-    uint32_t *end = places + count_bits(bits);
-    do {
-#pragma GCC unroll 14
-        for (int i = 0; i < PLACES_AT_ONCE; i++, bits &= bits - 1)
-            *places++ = base + lowest_bit(bits);
-    } while (bits);
-    return end;
+    typedef uint32_t place_vector __attribute__((vector_size(sizeof *cot_bit_places), aligned(4)));
+    place_vector bases = (place_vector){0} + base;
+#pragma GCC unroll 8
+    for (int shift = 0; shift < 64; shift += 8, bases += 8) {
+        const uint8_t byte = (uint8_t)(bits >> shift);
+        *(place_vector *)places = *(const place_vector *)cot_bit_places[byte] + bases;
+        places += cot_bit_counts[byte];
+    }
+    return places;
 }
 
 #endif

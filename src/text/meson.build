@@ -1,4 +1,5 @@
 library_sources += files(
+  'byte_vector.c',
   'sentences.c',
   'stem.c',
   'stop_words.c',
