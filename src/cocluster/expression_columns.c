@@ -41,7 +41,8 @@ enum { LONGEST_NAME = 200, LONGEST_PHRASE = 24 };
 
 static bool is_boundary(const char *name, size_t at)
 {
-    return at == 0 || !isalnum((unsigned char)name[at - 1]) || !isalnum((unsigned char)name[at]);
+    return at == 0 || !isalnum((unsigned char)name[at - 1]) || !isalnum((unsigned char)name[at]) ||
+           (islower((unsigned char)name[at - 1]) && isupper((unsigned char)name[at]));
 }
 
 /* Whether whole words of the name make one of the phrases: PVALB_1 holds no "p val". */

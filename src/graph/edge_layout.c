@@ -37,7 +37,7 @@ const char cot_edge_header_names[] = NAMED_ENDS(AS_NAMES) WEIGHTS "|suid|shared 
 const char cot_edge_header_names_and_numbered[] =
     NUMBERED_ENDS(AS_NAMES) NAMED_ENDS(AS_NAMES) WEIGHTS "|suid|shared name";
 
-enum { COMPARED_COLUMNS = 12 };
+enum { COMPARED_COLUMNS = 12, FEWEST_NUMBERED_ROWS = 3 };
 
 static const char FAULTY_MATRIX[] =
     "this is a matrix, but no adjacency matrix: that has only numbers, with the same names in the "
@@ -197,6 +197,27 @@ static bool lists_neighbours(const sample *in)
            count_shared(in, 0, 1) > 0 && count_shared(in, 2, 0) + count_shared(in, 2, 1) > 0;
 }
 
+/* Whether rising numbers stand before two more columns that could hold numbered vertices. A path,
+ * and a column of one value, are edges with weights. */
+static bool may_number_rows(const sample *in)
+{
+    bool may = in->grid->count - in->named >= FEWEST_NUMBERED_ROWS;
+    for (int column = 0; column < 3; column++)
+        may =
+            may && kind_of(in, column) == COT_COLUMN_WHOLE && count_shared(in, column, column) > 1;
+    size_t steps = 0;
+    uint64_t last = 0;
+    for (size_t row = in->named; may && row < in->grid->count; row++) {
+        uint64_t own = 0, next = 0;
+        may = cot_parse_whole(cot_grid_cell(in->grid, row, 0), UINT32_MAX, &own) &&
+              (row == in->named || own > last);
+        steps +=
+            cot_parse_whole(cot_grid_cell(in->grid, row, 1), UINT32_MAX, &next) && next == own + 1;
+        last = own;
+    }
+    return may && steps + 1 < in->grid->count - in->named;
+}
+
 static cot_status find_ends(const sample *in, cot_edge_columns *columns, cot_error *err)
 {
     if (find_named_ends(in, columns))
@@ -208,6 +229,9 @@ static cot_status find_ends(const sample *in, cot_edge_columns *columns, cot_err
         : lists_neighbours(in)
             ? "three columns name vertices, as in an adjacency list; give one edge a "
               "row, or name the columns 'source' and 'target' in a header"
+        : start == 0 && may_number_rows(in)
+            ? "the first column rises from row to row, so it may number the edges or name their "
+              "sources; name the columns 'source' and 'target' in a header"
             : NULL;
     if (!doubt && find_sharing_ends(in, start, columns))
         return COT_OK;
@@ -307,6 +331,10 @@ cot_status cot_find_edge_layout(const cot_table *table, const cot_grid *opening,
     layout->scored = known && columns->weight >= 0 &&
                      columns->weight == find_named(&in, "score", false) &&
                      find_named(&in, "articles", false) >= 0;
+    layout->may_hold_values = !layout->joined && !named_ends &&
+                              holds_numbers(&in, columns->target) &&
+                              (!holds_numbers(&in, columns->source) ||
+                               (in.named && opening->width > 2 && columns->source == 0));
     if (!in.named && (columns->weight >= 0 || opening->count == 1))
         layout->first_row = COT_FIRST_ROW_EDGE;
     if (!layout->joined && !named_ends &&

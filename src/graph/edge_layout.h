@@ -7,18 +7,14 @@
 /* The names by which a header is known even below a title. None of them is a gene's. */
 extern const char cot_edge_header_names[], cot_edge_header_names_and_numbered[];
 
-typedef enum {
-    COT_FIRST_ROW_EDGE,
-    COT_FIRST_ROW_LIKELY_EDGE,
-    COT_FIRST_ROW_HEADER,
-    COT_FIRST_ROW_UNCLEAR,
-} cot_first_row;
+typedef enum { COT_FIRST_ROW_EDGE, COT_FIRST_ROW_HEADER, COT_FIRST_ROW_UNCLEAR } cot_first_row;
 
 typedef struct {
     cot_edge_columns columns;
     cot_first_row first_row; /* if unclear, cot_judge_first_row decides once the rest is read */
     bool joined;             /* the source column holds Cytoscape's "A (type) B" */
     bool scored;             /* the weights are the scores of a result's network.tsv */
+    bool may_hold_values;    /* of the sources, in place of targets: so if no source comes twice */
     size_t width;
 } cot_edge_layout;
 
@@ -26,8 +22,7 @@ typedef struct {
 COT_MUST_USE cot_status cot_find_edge_layout(const cot_table *table, const cot_grid *opening,
                                              cot_edge_layout *layout, cot_error *err);
 
-/* Sets the two names of a first row against the `vertices` of all later rows. */
-cot_first_row cot_judge_first_row(const char *source, const char *target,
-                                  const cot_names *vertices);
+/* Sets the two names of a first row against the `rest` of the file. */
+cot_first_row cot_judge_first_row(const char *source, const char *target, cot_graph_builder *rest);
 
 #endif

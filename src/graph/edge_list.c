@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <strings.h>
 
 enum { OPENING_BYTES = 4096, OPENING_ROWS = 200 };
@@ -98,21 +99,38 @@ static cot_status settle_first_row(const char *path, const cot_grid *opening,
 {
     const char *source = cot_grid_cell(opening, 0, (size_t)columns.source);
     const char *target = cot_grid_cell(opening, 0, (size_t)columns.target);
-    const cot_first_row verdict = cot_judge_first_row(source, target, &builder->names);
-    if (verdict == COT_FIRST_ROW_LIKELY_EDGE)
-        cot_log_warning("%s: taking the row '%.40s %.40s' as an edge, though neither name comes "
-                        "again; if it is a header, write 'source target'",
-                        path, source, target);
-    if (verdict == COT_FIRST_ROW_EDGE || verdict == COT_FIRST_ROW_LIKELY_EDGE)
+    const cot_first_row verdict = cot_judge_first_row(source, target, builder);
+    if (verdict == COT_FIRST_ROW_EDGE)
         return cot_add_named_edge(builder, source, target, 1, "", err);
     if (verdict == COT_FIRST_ROW_UNCLEAR)
-        return cot_fail(err, COT_ERR_INPUT,
-                        "%s:%" PRIu64
-                        ": '%.40s %.40s' may be a header or two genes; start the file "
-                        "with the header 'source target'",
-                        path, opening->rows[0].line, source, target);
+        return cot_fail(
+            err, COT_ERR_INPUT,
+            "%s:%" PRIu64
+            ": '%.40s %.40s' may be a header or two genes, as neither name comes again; "
+            "put the header 'source target' in its place or above it",
+            path, opening->rows[0].line, source, target);
     cot_log_warning("%s: taking the row '%.40s %.40s' as a header", path, source, target);
     return COT_OK;
+}
+
+/* Genes with a count in each of one or two samples would pass for edges to numbered vertices. */
+static cot_status check_sources_recur(const char *path, const cot_graph_builder *builder,
+                                      cot_error *err)
+{
+    bool *seen = cot_alloc(builder->names.count, sizeof *seen), recur = builder->edge_count < 2;
+    if (!seen)
+        return cot_fail_memory(err);
+    for (size_t e = 0; e < builder->edge_count && !recur; e++) {
+        recur = seen[builder->edges[e].source];
+        seen[builder->edges[e].source] = true;
+    }
+    free(seen);
+    return recur ? COT_OK
+                 : cot_fail(err, COT_ERR_INPUT,
+                            "%s: each name has one row, with numbers after it, as in a table of "
+                            "counts; if the rows are edges, name the columns 'source' and 'target' "
+                            "in a header",
+                            path);
 }
 
 /* As where files were joined. */
@@ -157,9 +175,11 @@ static cot_status read_edges(cot_table *table, const cot_grid *opening, cot_grap
     builder->scored = layout.scored;
     for (size_t e = 0; builder->scored && e < builder->edge_count; e++)
         builder->scored = builder->weights[e] <= 1;
-    if (status != COT_OK || !deferred)
-        return status;
-    return settle_first_row(cot_input_path(cot_table_input(table)), opening, columns, builder, err);
+    const char *path = cot_input_path(cot_table_input(table));
+    if (status == COT_OK && layout.may_hold_values)
+        status = check_sources_recur(path, builder, err);
+    return status == COT_OK && deferred ? settle_first_row(path, opening, columns, builder, err)
+                                        : status;
 }
 
 static cot_status read_table(cot_table *table, cot_graph_builder *builder, cot_error *err)

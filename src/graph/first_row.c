@@ -5,6 +5,7 @@
 #include "base/number.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 
 #define HEADER_WORDS                                                                               \
     "source|sources|target|targets|from|to|node|nodes|vertex|gene|genes|protein|proteins|symbol|"  \
@@ -15,7 +16,7 @@
 /* Each of these is also a gene, or a likely name of a vertex. */
 #define DOUBTFUL_NAMES "src|dst|tf|id1|id2"
 
-enum { COMPARED_VERTICES = 2000 };
+enum { COMPARED_VERTICES = 2000, TELLING_EDGES = 20 };
 
 static const char DIGITS[] = "0123456789";
 
@@ -56,11 +57,45 @@ static bool starts_small(const char *name)
     return islower((unsigned char)*name);
 }
 
-static bool is_numbered_pair(const char *a, const char *b)
+/* Such as g1 and g2, or PROTA and PROTB. */
+static bool is_pair(const char *a, const char *b)
 {
-    const size_t stem = strcspn(a, DIGITS);
-    return stem > 0 && strncmp(a, b, stem) == 0 && strcmp(a + stem, "1") == 0 &&
-           strcmp(b + stem, "2") == 0;
+    size_t stem = 0;
+    while (a[stem] && a[stem] == b[stem])
+        stem++;
+    if (!a[stem] || !b[stem] || a[stem + 1] || b[stem + 1] || strcspn(a, DIGITS) < stem)
+        return false;
+    const char endings[] = {a[stem], b[stem], '\0'};
+    return cot_is_named(endings, stem > 0 ? "12|ab|xy" : "ab|xy|ij|uv");
+}
+
+/* Whether a vertex is named as the next in line would be: G7 after G1 and G2, or C after A and B.
+ */
+static bool continues_series(const cot_names *names, size_t count, const char *first, size_t stem)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const char *name = cot_names_at(names, i);
+        if (strncmp(name, first, stem) == 0 && name[stem] &&
+            (!name[stem + 1] || !name[stem + strspn(name + stem, DIGITS)]))
+            return true;
+    }
+    return false;
+}
+
+/* Whether two vertices have no edge but one between them. */
+static bool has_lone_edge(cot_graph_builder *rest)
+{
+    uint32_t *degrees = cot_alloc(rest->names.count, sizeof *degrees);
+    bool found = !degrees;
+    rest->failed |= !degrees;
+    for (size_t e = 0; degrees && e < rest->edge_count; e++) {
+        degrees[rest->edges[e].source]++;
+        degrees[rest->edges[e].target]++;
+    }
+    for (size_t e = 0; !found && e < rest->edge_count; e++)
+        found = degrees[rest->edges[e].source] + degrees[rest->edges[e].target] == 2;
+    free(degrees);
+    return found;
 }
 
 static size_t count_with(const cot_names *names, size_t count, bool (*has)(const char *))
@@ -71,8 +106,9 @@ static size_t count_with(const cot_names *names, size_t count, bool (*has)(const
     return found;
 }
 
-cot_first_row cot_judge_first_row(const char *source, const char *target, const cot_names *vertices)
+cot_first_row cot_judge_first_row(const char *source, const char *target, cot_graph_builder *rest)
 {
+    const cot_names *vertices = &rest->names;
     const size_t others = COT_MIN(vertices->count, COMPARED_VERTICES);
     const bool words_tell = 10 * count_with(vertices, others, holds_header_word) <= others;
     int recurring = 0, telling = 0, doubtful = 0, plain = 0, numbers = 0;
@@ -97,14 +133,21 @@ cot_first_row cot_judge_first_row(const char *source, const char *target, const 
     if (cot_is_named(source, "v1|x1") && cot_is_named(target, "v2|x2|v3|x3")) /* R's own names */
         return COT_FIRST_ROW_HEADER;
     /* Words, or a numbered pair such as g1 and g2, above symbols that are spelled otherwise. */
-    const bool pair = is_numbered_pair(source, target);
-    const bool words =
-        plain == 2 || (plain == 1 && !strpbrk(source, DIGITS) && !strpbrk(target, DIGITS));
+    const bool pair = is_pair(source, target);
+    const bool only_letters = !strpbrk(source, DIGITS) && !strpbrk(target, DIGITS);
+    const bool words = plain > 0 && only_letters;
     const bool stand_out =
         starts_small(source) && starts_small(target)
             ? 10 * count_with(vertices, others, starts_small) <= others
             : plain > 0 && 10 * count_with(vertices, others, has_small_letters) <= others;
     if ((words || pair) && stand_out)
         return COT_FIRST_ROW_HEADER;
-    return words || pair ? COT_FIRST_ROW_LIKELY_EDGE : COT_FIRST_ROW_EDGE;
+    const size_t before_last = strlen(source) - 1;
+    if ((pair || before_last == 0) && continues_series(vertices, others, source, before_last))
+        return COT_FIRST_ROW_EDGE;
+    /* Words in capitals are spelled as symbols are, but would be the only two that stand apart. */
+    return words || pair ||
+                   (only_letters && rest->edge_count >= TELLING_EDGES && !has_lone_edge(rest))
+               ? COT_FIRST_ROW_UNCLEAR
+               : COT_FIRST_ROW_EDGE;
 }

@@ -21,7 +21,7 @@ STATISTICS = {
     "edgeR": ["logFC", "logCPM", "F", "PValue", "FDR"],
     "Seurat": ["p_val", "avg_log2FC", "pct.1", "pct.2", "p_val_adj", "cluster"],
     "contrasts": ["KO_vs_WT.log2FoldChange", "KO_vs_WT.stat", "padj (KO vs WT)"],
-    "spreadsheet": ["WT mean", "WT SD", "avg_KO", "Fold change"],
+    "spreadsheet": ["WT mean", "WT SD", "avg_KO", "Fold change", "mean_ctrl", "ctrlMean"],
     "BioMart": ["entrezgene_id", "chromosome_name", "start_position", "Gene % GC content"],
 }
 

@@ -174,6 +174,21 @@ def test_genes_named_like_columns_are_genes(edges_of, pair, weight):
         assert edges_of("".join(f"{a} {b}{weight}\n" for a, b in order)) == set(edges)
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "a b\nc d\nd e\n",
+        "G1 G2\nG3 G4\nG4 G10\n",
+        "KRAS BRAF\nAPC AXIN1\n" + "".join(f"TP53 MYO{i}\n" for i in range(20)),
+        "1 2 5\n2 3 1\n3 4 2\n4 1 7\n",
+        "1 0 5\n2 0 1\n3 0 2\n4 0 2\n",
+        "TP53 11 2\nKRAS 11 3\nTP53 12 1\n",
+    ],
+)
+def test_edges_that_resemble_something_else(edges_of, content):
+    assert edges_of(content) == {tuple(sorted(row.split()[:2])) for row in content.splitlines()}
+
+
 def test_sif(read_graph):
     assert read_graph("A binds B C\nB binds C\nE\nC binds D\n", "net.SIF") == UNWEIGHTED
     assert read_graph("A pp B C\nB pp C\nC pd D\n") == UNWEIGHTED
@@ -219,7 +234,6 @@ def test_character_references_and_weights_as_text(read_graph):
         ("A B 1\nB C 0\nC D 0\n", "dropped 2 edges with a weight of 0"),
         ("A B {}\nB C {'weight': 0}\n", "dropped 1 edges with a weight of 0"),
         ("A,Tp53\nA,TP53\n", "'TP53' and 'Tp53' differ only in case"),
-        ("Hub Spoke\nKras Braf\n", "taking the row 'Hub Spoke' as an edge"),
         ("A,B\nB,NA\n", "dropped 1 edges with a missing name"),
         (GML.format("A", "A", ""), "not every vertex has a 'label' of its own"),
         (XML + XML_EDGE.format("") + '<node id="n"><graph></graph></node>' + XML_END, "2 graphs"),
@@ -272,6 +286,15 @@ def test_a_stray_quote_in_a_comment_opens_no_text(read_graph):
         ("source,weight\nA,1\n", "no column 'target'"),
         ("source\ttarget\n", "no edges"),
         ("SRC DST\nA B\n", "may be a header or two genes"),
+        ("Hub Spoke\nKras Braf\n", "may be a header or two genes"),
+        ("G1 G2\nKRAS BRAF\n", "may be a header or two genes"),
+        ("A B\nKRAS BRAF\n", "may be a header or two genes"),
+        ("HUB SPOKE\n" + "".join(f"KRAS MYO{i}\n" for i in range(20)), "may be a header"),
+        ("0,1,2\n1,1,3\n2,2,3\n3,3,4\n", "may number the edges"),
+        ("1 7 9 0.5\n2 7 8 1.5\n5 8 9 2\n", "may number the edges"),
+        ("gene,ctrl,treated\nTP53,10,25\nKRAS,0,3\nMYC,10,7\n", "as in a table of counts"),
+        ("TP53\t10\t25\nKRAS\t4\t3\n", "as in a table of counts"),
+        ("id,ctrl,treated\n7157,10,25\n10,4,3\n672,9,9\n", "as in a table of counts"),
         ("0 1 1\n1 0 1\n1 1 0\n", "adjacency matrix without names"),
         (",A,B,C\nA,1,-.5,0\nB,-.5,1,0\nC,0,0,1\n", "graph.txt:2: the adjacency matrix holds"),
         (",x,y,z\nA,0,1,1\nB,1,0,1\n", "no adjacency matrix"),
