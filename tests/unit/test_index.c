@@ -5,8 +5,11 @@
 #include "index/batch.h"
 #include "text/words.h"
 
+#include <coterie/call.h>
+#include <coterie/indexing.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <utf8proc.h>
 
 static const char *const PIECES[] = {"a",
@@ -195,6 +198,68 @@ TEST(a_full_segment_of_distinct_words_is_read_and_searched)
     cot_buffer_free(&text);
 }
 
+static const char *write_file(cot_arena *arena, const char *folder, const char *name,
+                              const char *text)
+{
+    const char *path = cot_arena_format(arena, "%s/%s", folder, name);
+    FILE *file = fopen(path, "w");
+    assert_true(file && fputs(text, file) >= 0 && fclose(file) == 0);
+    return path;
+}
+
+/* A writer that has committed, and is late in clearing away its pending files. */
+typedef struct {
+    const char *pending, *cue;
+    bool has_cleared, was_noticed;
+} rival;
+
+static void clear_on_cue(cot_log_level level __attribute__((unused)), const char *message,
+                         void *context)
+{
+    rival *other = context;
+    other->was_noticed |= strstr(message, "Another process") != NULL;
+    if (other->has_cleared || !strstr(message, other->cue))
+        return;
+    cot_remove_tree(other->pending);
+    other->has_cleared = mkdir(other->pending, 0700) == 0;
+}
+
+TEST(work_that_another_writer_clears_away_is_done_again)
+{
+    char folder[] = "/tmp/coterie-test-XXXXXX";
+    assert_non_null(mkdtemp(folder));
+    cot_arena arena = {0};
+    const char *genes = write_file(&arena, folder, "genes.tsv", "gene_id\tsymbol\n7157\tTP53\n");
+    const char *articles = write_file(&arena, folder, "a.tsv", "pmid\ttitle\tabstract\n7\tA\tB\n");
+    const char *path = cot_arena_format(&arena, "%s/index", folder);
+    cot_error err;
+    cot_nomenclature *nomenclature;
+    cot_tagger *tagger;
+    assert_ok(cot_nomenclature_load(&genes, 1, &nomenclature, &err));
+    assert_ok(cot_tagger_create(nomenclature, &(cot_tagger_options){0}, &tagger, &err));
+
+    rival other = {cot_arena_format(&arena, "%s/pending", path), "Read 1 records"};
+    cot_call *call;
+    assert_ok(cot_call_begin(clear_on_cue, &other, &call, &err));
+    const cot_status status =
+        cot_index_update(path, &(cot_indexing_options){&articles, 1, tagger}, &err);
+    cot_call_end(call);
+    assert_ok(status);
+    assert_true(other.has_cleared && other.was_noticed);
+
+    cot_index *index;
+    cot_index_reader reader = {0};
+    assert_ok(cot_index_open(path, &index, &err));
+    assert_ok(cot_index_read(index, 0, &reader, &err));
+    assert_string_equal(reader.article.text, "A B");
+    cot_index_reader_free(&reader);
+    cot_index_close(index);
+    cot_tagger_free(tagger);
+    cot_nomenclature_free(nomenclature);
+    cot_remove_tree(folder);
+    cot_arena_free(&arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -202,6 +267,7 @@ int main(void)
         cmocka_unit_test(folding_drops_case_and_accents_and_spells_out_greek),
         cmocka_unit_test(records_come_back_exactly_in_order_of_pmid),
         cmocka_unit_test(a_full_segment_of_distinct_words_is_read_and_searched),
+        cmocka_unit_test(work_that_another_writer_clears_away_is_done_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

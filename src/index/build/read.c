@@ -177,6 +177,9 @@ static cot_status add_segments(cot_index_job *job, const task *done, cot_error *
     cot_stored_input *input = &job->draft.inputs[done->input];
     input->checksum = done->read.checksum;
     input->records = done->read.records;
+    if (cot_job_spend(job, COT_FILE_RECEIPT, &(cot_file_ref){.key = input->signature}, err) !=
+        COT_OK)
+        return err->status;
     const cot_folder folder = {.path = job->folder.path};
     for (uint64_t part = 0; part < done->read.parts; part++) {
         cot_file_ref text;
@@ -191,7 +194,7 @@ static cot_status add_segments(cot_index_job *job, const task *done, cot_error *
         if (cot_manifest_add_segment(&job->draft, segment, &done->input, err) != COT_OK)
             return err->status;
     }
-    return cot_job_spend(job, COT_FILE_RECEIPT, &(cot_file_ref){.key = input->signature}, err);
+    return COT_OK;
 }
 
 static cot_status run_queue(queue *work, uint64_t bytes, uint32_t threads, cot_error *err)
