@@ -57,8 +57,8 @@ size_t cot_genes_match(const cot_nomenclature *nomenclature, const char *word, u
 size_t cot_genes_find(const cot_nomenclature *nomenclature, const char *word, uint32_t *genes,
                       size_t capacity);
 
-/* Writes up to `capacity` genes whose symbols are spelled nearly like `word`, the closest first,
- * and returns how many it wrote. */
+/* Writes up to `capacity` genes whose symbols or full names are spelled nearly like `word`, or
+ * whose full names hold it, the closest first, and returns how many it wrote. */
 size_t cot_genes_suggest(const cot_nomenclature *nomenclature, const char *word, uint32_t *genes,
                          size_t capacity);
 

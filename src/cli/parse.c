@@ -212,8 +212,10 @@ cot_status cli_parse(const cli_command *command, int argc, char **argv, cot_aren
         status = cot_fail(err, COT_ERR_USAGE, "%s needs %s", command->name, command->arguments);
     if (status == COT_OK && arguments->count > command->max_arguments)
         status = cot_fail(err, COT_ERR_USAGE,
-                          "unexpected argument '%s'; text with spaces needs quotes around it",
-                          arguments->items[command->max_arguments]);
+                          "unexpected argument '%s'; %stext with spaces needs quotes around it",
+                          arguments->items[command->max_arguments],
+                          command->max_arguments == 0 ? "give it after an option (see --help), and "
+                                                      : "");
     if (status == COT_OK)
         status = cli_check_effects(&(cli_request){command, state.fields, state.field_count, *block,
                                                   state.defaults, *arguments, &state.typed,

@@ -78,7 +78,8 @@ static cot_status read_grid(list_reader *reader, cot_error *err)
     }
     cot_table_close(table);
     if (status == COT_OK && reader->grid.count == 0)
-        return cot_fail(err, COT_ERR_EMPTY, "%s: names no gene of the nomenclature", reader->path);
+        return cot_fail(err, COT_ERR_EMPTY, "%s: the file is empty, and so names no gene",
+                        reader->path);
     return status;
 }
 

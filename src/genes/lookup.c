@@ -7,6 +7,8 @@
 #include "base/spelling.h"
 #include "genes/nomenclature.h"
 
+#include <ctype.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -186,6 +188,39 @@ static void restore_hyphens(loose_name *name)
     name->text[name->length = length] = '\0';
 }
 
+static void find_symbol(const cot_nomenclature *nomenclature, const char *word, match_rank worst,
+                        matches *found)
+{
+    loose_name wanted;
+    loosen(word, &wanted);
+    matches own = *found;
+    find_loose(nomenclature, word, &wanted, &own);
+    if (own.rank <= worst)
+        *found = own;
+}
+
+/* R makes KRTAP1.1 of KRTAP1-1, and TBCE.1 of a second TBCE. Yeast's RAD52 makes Rad52p. */
+static void find_without_ending(const cot_nomenclature *nomenclature, const char *word,
+                                matches *found)
+{
+    char symbol[32];
+    const size_t length = (size_t)snprintf(symbol, sizeof symbol, "%s", word);
+    char *dot = strrchr(symbol, '.');
+    if (length < 4 || length >= sizeof symbol)
+        return;
+    if (dot && cot_parse_whole(dot + 1, 99, &(uint64_t){0})) {
+        *dot = '-';
+        find_symbol(nomenclature, symbol, AS_TYPED, found);
+        *dot = '\0';
+        if (!found->count)
+            find_symbol(nomenclature, symbol, AS_TYPED, found);
+    } else if (word[length - 1] == 'p' && isdigit((uint8_t)word[length - 2]) &&
+               islower((uint8_t)word[1])) {
+        symbol[length - 1] = '\0';
+        find_symbol(nomenclature, symbol, IN_OTHER_CASE, found);
+    }
+}
+
 size_t cot_genes_match(const cot_nomenclature *nomenclature, const char *word, uint32_t *genes,
                        size_t capacity, cot_gene_match *match)
 {
@@ -209,6 +244,8 @@ size_t cot_genes_match(const cot_nomenclature *nomenclature, const char *word, u
             restore_hyphens(&wanted);
             find_loose(nomenclature, word, &wanted, &found);
         }
+        if (!found.count)
+            find_without_ending(nomenclature, word, &found);
     }
     static const cot_gene_match OF_RANK[] = {
         COT_MATCH_SYMBOL,     COT_MATCH_SYMBOL, COT_MATCH_SYMBOL, COT_MATCH_FORMER_SYMBOL,
@@ -224,23 +261,41 @@ size_t cot_genes_find(const cot_nomenclature *nomenclature, const char *word, ui
     return cot_genes_match(nomenclature, word, genes, capacity, &match);
 }
 
+/* Above `limit` if the name is not close. A full name that holds the word is just close enough. */
+static unsigned distance_to(const loose_name *wanted, cot_name name, size_t limit)
+{
+    enum { FEWEST_HELD = 5 };
+    if (name.kind == COT_NAME_FULL && wanted->length < FEWEST_HELD)
+        return UINT_MAX;
+    loose_name own;
+    loosen(name.text, &own);
+    const unsigned distance =
+        own.length > wanted->length + limit || wanted->length > own.length + limit
+            ? UINT_MAX
+            : cot_edit_distance(wanted->text, wanted->length, own.text, own.length);
+    return distance > limit && name.kind == COT_NAME_FULL && strstr(own.text, wanted->text)
+               ? (unsigned)limit
+               : distance;
+}
+
 size_t cot_genes_suggest(const cot_nomenclature *nomenclature, const char *word, uint32_t *genes,
                          size_t capacity)
 {
     enum { MOST = 32 };
     uint64_t best[MOST + 1];
     size_t count = 0;
-    loose_name wanted, symbol;
+    loose_name wanted;
     transliterate(word, true, &wanted);
     const size_t limit = wanted.length > 4 ? 2 : 1;
     capacity = COT_MIN(capacity, MOST);
     for (uint32_t gene = 0; gene < cot_gene_count(nomenclature); gene++) {
         const cot_stored_gene *stored = &nomenclature->genes[gene];
-        loosen(cot_name_at(nomenclature, stored->first_name).text, &symbol);
-        if (symbol.length > wanted.length + limit || wanted.length > symbol.length + limit)
-            continue;
-        const unsigned distance =
-            cot_edit_distance(wanted.text, wanted.length, symbol.text, symbol.length);
+        unsigned distance = UINT_MAX;
+        for (uint32_t i = 0; i < 2; i++) { /* its symbol and its full name */
+            const unsigned own =
+                distance_to(&wanted, cot_name_at(nomenclature, stored->first_name + i), limit);
+            distance = COT_MIN(distance, own);
+        }
         if (distance > limit)
             continue;
         /* Of equally close genes, the one with the most names is the most written about. */
@@ -296,6 +351,24 @@ bool cot_gene_name_is_date(const char *word)
     return (year_first || year_last) && (!last[last_digits] || last[last_digits] == ' ');
 }
 
+static cot_status refuse_ensembl_id(const cot_nomenclature *nomenclature, const char *word,
+                                    cot_error *err)
+{
+    if (nomenclature->identifier_count == 0)
+        return cot_fail(err, COT_ERR_USAGE,
+                        "'%s' is an Ensembl ID, but this nomenclature holds none; index again with "
+                        "HGNC's or NCBI's gene file",
+                        word);
+    const size_t letters = strcspn(word, "0123456789");
+    const bool is_human = letters == strlen("ENSG");
+    return cot_fail(err, COT_ERR_USAGE, "no gene is called '%s'%s", word,
+                    word[letters - 1] != 'G'
+                        ? "; give the Ensembl ID of the gene, not of its product"
+                    : is_human != (nomenclature->header->taxon == COT_TAXON_HUMAN)
+                        ? ", which is another organism's ID; index with that organism's genes"
+                        : "");
+}
+
 cot_status cot_gene_resolve(const cot_nomenclature *nomenclature, const char *word, uint32_t *gene,
                             cot_error *err)
 {
@@ -311,12 +384,8 @@ cot_status cot_gene_resolve(const cot_nomenclature *nomenclature, const char *wo
             "'%s' is a date: a spreadsheet such as Excel has changed the gene's symbol; "
             "give the symbol or the Gene ID",
             word);
-    if (!found && nomenclature->identifier_count == 0 && strncmp(word, "ENS", 3) == 0 &&
-        strlen(word) >= sizeof "ENSG00000141510" - 1)
-        return cot_fail(err, COT_ERR_USAGE,
-                        "'%s' is an Ensembl ID, but this nomenclature holds none; index again with "
-                        "HGNC's or NCBI's gene file",
-                        word);
+    if (!found && strncmp(word, "ENS", 3) == 0 && strlen(word) >= sizeof "ENSG00000141510" - 1)
+        return refuse_ensembl_id(nomenclature, word, err);
     const size_t count =
         found ? COT_MIN(found, LISTED_GENES) : cot_genes_suggest(nomenclature, word, genes, 3);
     cot_buffer list = {0};

@@ -14,6 +14,9 @@
  * this much of being the only gene named. */
 static const double PASSING_ARTICLE = 0.15, LINK = 1.5;
 
+/* Seeds are relative to the best, but a topic of a few articles has no good one. */
+static const double LEAST_TOP_SEED = 0.3;
+
 /* Sums of whole numbers do not depend on their order, and so not on the threads. */
 enum { SEED_UNIT = 1 << 24 };
 
@@ -129,12 +132,12 @@ static cot_status spread(const cot_index *index, const cot_topic *topic, const u
 static void find_seeds(const cot_ranked_gene *genes, uint32_t gene_count, double *seeds,
                        uint32_t *whole_seeds)
 {
-    double largest = 0;
+    double largest = LEAST_TOP_SEED;
     for (uint32_t g = 0; g < gene_count; g++) {
         seeds[g] = sqrt(genes[g].share) * genes[g].weight / (genes[g].weight + 1);
         largest = fmax(largest, seeds[g]);
     }
-    for (uint32_t g = 0; g < gene_count && largest > 0; g++) {
+    for (uint32_t g = 0; g < gene_count; g++) {
         seeds[g] /= largest;
         whole_seeds[g] = (uint32_t)(SEED_UNIT * seeds[g]);
     }

@@ -98,6 +98,7 @@ FORMS = {
     "title": "Table S1. Our hits\n\n" + table("Locus\tCount", "{s}\t{c}"),
     "feature type": table("", "{s},gene,{c}"),
     "named among two": table("partner,gene", "NAT{n},{s}"),
+    "made unique by R, or as yeast's proteins": "TP53.1\nKRAS\nMars1p\n",
     "rescued by the id": table("ensembl,symbol", "{e},{s}").replace("MARS1", "1-Mar"),
     "Windows text": table("gene,dose µM", "{s},5 µM").encode("cp1252"),
 }
@@ -119,6 +120,10 @@ def test_every_form_gives_the_listed_genes_and_no_others(run, tmp_path, form):
         ("22059 9\n16653 10\n", "names no gene"),
         ("1007_s_at 9\n1053_at 10\n", "names no gene"),
         ('"","logFC"\n"1",0.5\n"2",1.5\n', "names no gene"),
+        ("ENSMUSG00000059552\n", "another organism's ID"),
+        ("ENSP00000269305\n", "of the gene, not of its product"),
+        ("gene,n\nTumour protein p53,0.5\n", "did you mean TP53 (tumor protein p53)?"),
+        ("macroglobulin\n", "did you mean A2M"),
         (b"TP53\nKRAS\xb5\n", "list.txt:2: byte 0xb5"),
     ],
 )
