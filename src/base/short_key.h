@@ -35,9 +35,10 @@ static inline cot_short_key cot_short_key_join(const char *head, size_t length, 
 /* Good in its high bits and its low. The tagger's tables are keyed by it. */
 static inline uint64_t cot_short_key_hash(cot_short_key key)
 {
-    __extension__ const unsigned __int128 product =
-        (unsigned __int128)(key.low ^ 0xa0761d6478bd642f) * (key.high ^ 0xe7037ed1a0b428db);
-    return ((uint64_t)product ^ (uint64_t)(product >> 64)) * 0x9e3779b97f4a7c15;
+    const uint64_t left = key.low ^ 0xa0761d6478bd642f, right = key.high ^ 0xe7037ed1a0b428db;
+    /* Two multiplications, because GCC passes a whole product through the stack. */
+    const uint64_t high = __extension__(uint64_t)((unsigned __int128)left * right >> 64);
+    return (left * right ^ high) * 0x9e3779b97f4a7c15;
 }
 
 #endif

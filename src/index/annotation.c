@@ -122,6 +122,7 @@ static cot_status find_tags(writer *state, uint32_t record, uint32_t text_length
                    : cot_fail_damaged(&state->earlier.file, err);
     if (state->batch) {
         const cot_batch_record *held = &state->batch->records[record];
+        cot_batch_prefetch(state->batch, record + 1);
         state->article =
             (cot_article){held->pmid, .text = state->batch->bytes.data + held->start,
                           .text_length = text_length, .title_length = held->title_length};

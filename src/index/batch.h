@@ -29,6 +29,17 @@ static inline bool cot_batch_is_full(const cot_batch *batch)
     return batch->count >= COT_SEGMENT_RECORDS || batch->bytes.length >= COT_SEGMENT_TEXT_BYTES;
 }
 
+/* A batch outgrows the caches, so a pass over its records asks for each one's bytes in advance. */
+static inline __attribute__((always_inline)) void cot_batch_prefetch(const cot_batch *batch,
+                                                                     size_t record)
+{
+    if (record >= batch->count)
+        return;
+    const cot_batch_record *wanted = &batch->records[record];
+    for (uint32_t at = wanted->start; at < COT_MIN(wanted->end, wanted->start + 4096); at += 64)
+        __builtin_prefetch(batch->bytes.data + at, 0, 2);
+}
+
 /* Copies the article into a batch that is not full. */
 COT_MUST_USE cot_status cot_batch_add(cot_batch *batch, const cot_article *article, uint16_t origin,
                                       cot_error *err);

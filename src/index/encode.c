@@ -83,6 +83,7 @@ static bool take_records(encoder *state)
     for (size_t i = 0; i < count; i++) {
         const cot_batch_record *record = &batch->records[i];
         const char *text = batch->bytes.data + record->start;
+        cot_batch_prefetch(batch, i + 1);
         if (!cot_vocabulary_add_text(state->vocabulary, text, record->title_length,
                                      record->text_length) ||
             !cot_vocabulary_add_labels(state->vocabulary, text + record->text_length,

@@ -6,6 +6,7 @@
 #include "base/short_key.h"
 #include "base/sort.h"
 #include "machine/wide.h"
+#include "text/byte_vector.h"
 #include "text/words.h"
 
 #include <endian.h>
@@ -110,7 +111,7 @@ static bool make_room(cot_vocabulary *vocabulary, size_t bytes)
     return COT_RESERVE(vocabulary->entries, vocabulary->entry_capacity, most) &&
            COT_RESERVE(vocabulary->uses, vocabulary->use_capacity, most) &&
            COT_RESERVE(spellings->data, spellings->capacity,
-                       spellings->length + bytes + COT_SECTION_SLACK) &&
+                       spellings->length + bytes + COT_SECTION_SLACK + VECTOR_BYTES) &&
            (2 * most <= vocabulary->slot_count ||
             fill_slots(vocabulary, 2 * vocabulary->slot_count));
 }
@@ -236,6 +237,17 @@ static void sort_by_key(uint64_t *items, size_t count, const sort_keys *keys, si
     }
 }
 
+/* Most entries are short words in ASCII, which one vector folds. */
+static size_t fold_entry(const cot_vocabulary_entry *entry, const char *spelling, char *key)
+{
+    const byte_vector folded = in_lower_case(load_bytes(spelling));
+    if ((entry->kind != COT_ENTRY_WORD && entry->kind != COT_ENTRY_KEYWORD) ||
+        entry->length > COT_MIN(lowest_bit(lane_bits(folded < 0)), VECTOR_BYTES))
+        return cot_entry_fold(entry->kind, spelling, entry->length, key);
+    memcpy(key, &folded, sizeof folded);
+    return entry->length;
+}
+
 static bool fold_entries(cot_vocabulary *vocabulary, uint32_t *starts)
 {
     cot_buffer *keys = &vocabulary->sort_keys;
@@ -245,8 +257,7 @@ static bool fold_entries(cot_vocabulary *vocabulary, uint32_t *starts)
             return false;
         const cot_vocabulary_entry *entry = &vocabulary->entries[i];
         char *key = keys->data + keys->length;
-        const size_t length = cot_entry_fold(entry->kind, vocabulary->spellings.data + entry->start,
-                                             entry->length, key);
+        const size_t length = fold_entry(entry, vocabulary->spellings.data + entry->start, key);
         memset(key + length, 0, 4);
         starts[i] = (uint32_t)(keys->length / 4);
         keys->length += (length / 4 + 1) * 4;

@@ -75,16 +75,20 @@ static int read_short_form(const char *text, span form, char *letters)
     int count = 0, alphabetic = 0, capitals = 0, spaces = 0;
     if (form.end - form.start > MAX_SHORT_BYTES)
         return 0;
+    bool is_sum = false;
     for (size_t i = form.start; i < form.end; i++) {
         const char c = text[i];
-        if (c == '=' || c == '<' || c == '>' || c == '%' || count == MAX_LETTERS)
+        if (count == MAX_LETTERS)
             return 0;
-        if (is_letter(c) || is_digit(c))
-            letters[count++] = fold(c);
+        is_sum |= ((uint8_t)(c - '<') <= '>' - '<') | (c == '%');
+        letters[count] = (char)(c | 0x20); /* which leaves a digit as it is */
+        count += is_letter(c) | is_digit(c);
         alphabetic += is_letter(c);
         capitals += is_upper(c);
         spaces += c == ' ';
     }
+    if (is_sum)
+        return 0;
     const bool plausible = capitals ? spaces <= 2 : !spaces && alphabetic >= 2 && count <= 6;
     const bool measure = is_digit(text[form.start]) && spaces &&
                          text[form.start + strspn(text + form.start, "0123456789.-")] == ' ';
@@ -110,8 +114,7 @@ static void describe_window(window *w, const char *text, span range)
     w->text = text += range.start;
     w->length = (int)(range.end - range.start);
     for (int i = 0; i < w->length; i += VECTOR_BYTES) {
-        const byte_vector bytes = load_bytes(text + i);
-        const byte_vector folded = bytes | ((bytes > 'A' - 1) & (bytes < 'Z' + 1) & 0x20);
+        const byte_vector folded = in_lower_case(load_bytes(text + i));
         memcpy(w->folded + i, &folded, sizeof folded);
     }
     memset(w->folded + w->length, 0, 64);
@@ -141,14 +144,19 @@ static void describe_window(window *w, const char *text, span range)
 
 static int gain_at(const window *w, int at)
 {
+    static const int8_t GAINS[] = {INSIDE_WORD, AT_PART_START, AT_WORD_START, AT_WORD_START};
     const char c = w->text[at], before = (char)(at ? w->text[at - 1] : ' ');
-    const bool part = !is_letter(before) || !is_letter(c) || is_upper(c);
-    return before == ' ' ? AT_WORD_START : part ? AT_PART_START : INSIDE_WORD;
+    const bool part = !(is_letter(before) & ((uint8_t)(c - 'a') < 26));
+    return GAINS[2 * (before == ' ') + part];
 }
 
+/* Of equal scores the later origin wins, so both go into one number. */
+enum { PER_POINT = 256 };
+
 typedef struct {
-    int score;
-    int at, origin; /* where this letter and the first one stand */
+    int worth;        /* score * PER_POINT, plus where the first letter stands */
+    int16_t at, word; /* of the last letter that matched */
+    int leaving;      /* what skipping the words up to that one would have cost, likewise scaled */
 } alignment;
 
 static int opening_score(const window *w, int at, int gain)
@@ -158,22 +166,28 @@ static int opening_score(const window *w, int at, int gain)
     return gain == INSIDE_WORD ? FIRST_INSIDE_WORD : gain;
 }
 
+static inline int either(bool first, int one, int other)
+{
+    return other ^ ((one ^ other) & -(int)first); /* none of these choices can be predicted */
+}
+
 /* The best of the earlier alignments, or a new one, carried on to a letter at `at`. */
 static alignment extend(const window *w, const alignment *earlier, int count, int at,
                         int opening_cost)
 {
     const int gain = gain_at(w, at), word = w->word[at];
-    const int entering = gain + (gain == INSIDE_WORD ? SKIPPED_WORD / 2 : 0) + w->skip_cost[word];
-    /* Of equal scores the later origin wins, so both go into one number. */
-    int best = (opening_cost + opening_score(w, at, gain)) * 256 + at;
+    const int entering =
+        (gain + (gain == INSIDE_WORD) * (SKIPPED_WORD / 2) + w->skip_cost[word]) * PER_POINT;
+    const int apart = gain * PER_POINT, adjacent = COT_MAX(gain, IN_SEQUENCE) * PER_POINT;
+    int best = IMPOSSIBLE * PER_POINT;
+    if (opening_cost != IMPOSSIBLE)
+        best = (opening_cost + opening_score(w, at, gain)) * PER_POINT + at;
     for (const alignment *from = earlier; from < earlier + count; from++) {
-        const int from_word = w->word[from->at];
-        const int within = from->at + 1 == at ? COT_MAX(gain, IN_SEQUENCE) : gain;
-        const int step = from_word == word ? within : entering - w->skip_cost[from_word + 1];
-        const int packed = (from->score + (from->at < at ? step : IMPOSSIBLE)) * 256 + from->origin;
-        best = COT_MAX(best, packed);
+        const int step = either(from->word == word, either(from->at + 1 == at, adjacent, apart),
+                                entering - from->leaving);
+        best = COT_MAX(best, either(from->at < at, from->worth + step, best));
     }
-    return (alignment){(best - (best & 255)) / 256, at, best & 255};
+    return (alignment){best, (int16_t)at, (int16_t)word, w->skip_cost[word + 1] * PER_POINT};
 }
 
 /* Returns where the first letter stands in the window, or -1. */
@@ -182,27 +196,34 @@ static int align(const window *w, const char *letters, int count)
     /* For each position, the best alignment so far whose last matched letter stands there. */
     alignment live[MAX_LETTERS * MAX_PLACES];
     int live_count = 0, opening_cost = 0;
-    for (int i = 0; i < count; i++) {
+    const int enough = LEAST_PER_LETTER * count * PER_POINT, hopeful = (HOPELESS + 1) * PER_POINT;
+    for (int i = 0; i < count && (live_count > 0 || opening_cost != IMPOSSIBLE); i++) {
         uint8_t places[MAX_PLACES];
         const int earlier = live_count, place_count = find_byte(w, letters[i], places, MAX_PLACES);
         for (int k = 0; k < place_count; k++) {
             live[live_count] = extend(w, live, earlier, places[k], opening_cost);
-            live_count += live[live_count].score > HOPELESS;
+            live_count += live[live_count].worth >= hopeful;
         }
         const int skip = is_digit(letters[i]) ? SKIPPED_DIGIT : SKIPPED_LETTER;
-        for (int k = 0; k < earlier; k++)
-            live[k].score += skip;
-        opening_cost = is_digit(letters[i]) ? opening_cost + skip : IMPOSSIBLE;
-    }
-    int best = LEAST_PER_LETTER * count - 1, origin = -1;
-    for (int k = 0; k < live_count; k++) {
-        const int score = live[k].score + TRAILING_WORD * (w->word_count - 1 - w->word[live[k].at]);
-        if (score > best || (score == best && origin >= 0 && live[k].origin > origin)) {
-            best = score;
-            origin = live[k].origin;
+        opening_cost =
+            is_digit(letters[i]) && opening_cost != IMPOSSIBLE ? opening_cost + skip : IMPOSSIBLE;
+        /* No letter gains more than the start of a word does. */
+        const int least = COT_MAX(hopeful - AT_WORD_START * PER_POINT,
+                                  enough - (count - 1 - i) * AT_WORD_START * PER_POINT);
+        int kept = 0;
+        for (int k = 0; k < live_count; k++) {
+            const int worth = live[k].worth + (k < earlier) * skip * PER_POINT;
+            live[kept] = live[k];
+            live[kept].worth = worth;
+            kept += worth >= least;
         }
+        live_count = kept;
     }
-    return origin;
+    int best = 0;
+    for (int k = 0; k < live_count; k++)
+        best = COT_MAX(best, live[k].worth +
+                                 TRAILING_WORD * PER_POINT * (w->word_count - 1 - live[k].word));
+    return best >= enough ? best % PER_POINT : -1;
 }
 
 /* Back to the start of the word, but not over a slash or a prefix such as "anti-". */
@@ -241,6 +262,11 @@ static bool find_by_initials(const char *text, const char *letters, int count, s
     return true;
 }
 
+static inline byte_vector brackets_among(byte_vector bytes)
+{
+    return ((bytes | 1) == ')') | (bytes == '[') | (bytes == ']');
+}
+
 /* The words that end at `end`, back to the start of their clause or bracket. */
 static span words_before(const char *text, size_t floor, size_t end, int most_words)
 {
@@ -251,8 +277,7 @@ static span words_before(const char *text, size_t floor, size_t end, int most_wo
         const size_t block = COT_MAX(limit + VECTOR_BYTES, block_end) - VECTOR_BYTES;
         const byte_vector bytes = load_bytes(text + block);
         uint32_t marks =
-            lane_bits((bytes == ' ') | ((bytes | 1) == ')') | (bytes == '[') | (bytes == ']')) &
-            ((1U << (block_end - block)) - 1);
+            lane_bits((bytes == ' ') | brackets_among(bytes)) & ((1U << (block_end - block)) - 1);
         while (marks) {
             const unsigned lane = 31 - (unsigned)__builtin_clz(marks);
             const size_t at = block + lane;
@@ -315,13 +340,19 @@ static span bracket_content(const char *text, size_t open, size_t length)
 {
     size_t cut = 0;
     int depth = 0;
-    for (size_t i = open; i < COT_MIN(length, open + MAX_BRACKET_BYTES); i++) {
-        const char c = text[i];
-        depth += (c == '(' || c == '[') - (c == ')' || c == ']');
-        if (!depth)
-            return trim(text, (span){open + 1, cut ? cut : i});
-        if (!cut && depth == 1 && (c == ';' || ((c == ',' || c == ':') && text[i + 1] == ' ')))
-            cut = i;
+    const size_t limit = COT_MIN(length, open + MAX_BRACKET_BYTES);
+    for (size_t block = open; block < limit; block += VECTOR_BYTES) {
+        const byte_vector bytes = load_bytes(text + block);
+        uint32_t marks =
+            lane_bits(brackets_among(bytes) | (bytes == ',') | bytes_within(bytes, ':', ';'));
+        for (size_t i; marks && (i = block + lowest_bit(marks)) < limit; marks &= marks - 1) {
+            const char c = text[i];
+            depth += (c == '(' || c == '[') - (c == ')' || c == ']');
+            if (!depth)
+                return trim(text, (span){open + 1, cut ? cut : i});
+            if (!cut && depth == 1 && (c == ';' || ((c == ',' || c == ':') && text[i + 1] == ' ')))
+                cut = i;
+        }
     }
     return (span){open, open};
 }
