@@ -7,11 +7,18 @@
 #include <stdlib.h>
 
 /* Formatting takes about five times as long as writing, so more pieces at once would only wait. */
-enum { WAVE_PIECES = 16, LEAST_DEALT_VALUES = 1 << 16, LEAST_VALUES_PER_KEY = 4 };
+enum { WAVE_PIECES = 16, LEAST_DEALT_VALUES = 1 << 14, LEAST_VALUES_PER_KEY = 2 };
+enum { PIECES_PER_THREAD = 4, PIECE_COUNTS = 1 << 15, LINE_PLACES = 8 };
 
 static cot_piece piece_at(size_t number, size_t count, size_t piece_size)
 {
     return (cot_piece){number, number * piece_size, COT_MIN(count, (number + 1) * piece_size)};
+}
+
+size_t cot_piece_size(size_t count, size_t least)
+{
+    return COT_MAX(cot_piece_count(count, PIECES_PER_THREAD * (size_t)omp_get_max_threads()),
+                   least);
 }
 
 void cot_share(size_t count, size_t piece_size, void (*work)(void *context, cot_piece piece),
@@ -61,15 +68,30 @@ cot_status cot_share_fallible(size_t count, size_t piece_size,
 
 typedef struct {
     const cot_dealing *dealing;
-    uint64_t *places; /* by piece, then by key */
+    uint64_t *starts;
+    size_t piece_count, stride; /* no two pieces count in one cache line */
+    uint64_t *places;           /* by piece, then by key */
     bool filling;
 } dealer;
 
 static void deal_piece(void *context, cot_piece piece)
 {
     const dealer *d = context;
-    d->dealing->deal(d->dealing->context, piece, d->places + piece.number * d->dealing->key_count,
-                     d->filling);
+    uint64_t *own = d->places + piece.number * d->stride;
+    for (size_t key = 0; d->filling && key < d->dealing->key_count; key++)
+        own[key] += d->starts[key];
+    d->dealing->deal(d->dealing->context, piece, own, d->filling);
+}
+
+/* Turns each piece's counts into its places among the values of their keys. */
+static void sum_counts(void *context, cot_piece keys)
+{
+    const dealer *d = context;
+    for (uint64_t *own = d->places; own < d->places + d->piece_count * d->stride; own += d->stride)
+        for (size_t key = keys.first; key < keys.end; key++) {
+            d->starts[key + 1] += own[key];
+            own[key] = d->starts[key + 1] - own[key];
+        }
 }
 
 uint64_t *cot_deal(const cot_dealing *dealing)
@@ -79,27 +101,70 @@ uint64_t *cot_deal(const cot_dealing *dealing)
         dealing->value_count / COT_MAX(LEAST_VALUES_PER_KEY * keys, LEAST_DEALT_VALUES);
     const size_t pieces = COT_MIN(worthwhile + 1, (size_t)omp_get_max_threads());
     const size_t piece_size = dealing->item_count / pieces + 1;
-    uint64_t *starts = cot_alloc(keys + 1, sizeof *starts);
-    dealer d = {dealing, starts ? cot_alloc(pieces * keys, sizeof *d.places) : NULL};
-    if (!d.places) {
-        free(starts);
+    dealer d = {dealing, cot_alloc(keys + 1, sizeof *d.starts), pieces, keys + LINE_PLACES};
+    if (!d.starts || !(d.places = cot_alloc(pieces * d.stride, sizeof *d.places))) {
+        free(d.starts);
         return NULL;
     }
     cot_share(dealing->item_count, piece_size, deal_piece, &d);
-    for (uint64_t *own = d.places; own < d.places + pieces * keys; own += keys)
-        for (size_t key = 0; key < keys; key++) {
-            starts[key + 1] += own[key];
-            own[key] = starts[key + 1] - own[key];
-        }
+    cot_share(keys, PIECE_COUNTS / pieces + 1, sum_counts, &d);
     for (size_t key = 0; key < keys; key++)
-        starts[key + 1] += starts[key];
-    for (uint64_t *own = d.places; own < d.places + pieces * keys; own += keys)
-        for (size_t key = 0; key < keys; key++)
-            own[key] += starts[key];
+        d.starts[key + 1] += d.starts[key];
     d.filling = true;
     cot_share(dealing->item_count, piece_size, deal_piece, &d);
     free(d.places);
-    return starts;
+    return d.starts;
+}
+
+typedef struct {
+    bool (*passes)(const void *context, size_t item);
+    const void *context;
+    uint64_t *passed; /* a bit for each item */
+    size_t *starts;   /* by piece */
+    uint32_t *picked;
+} picker;
+
+static void test_items(void *context, cot_piece piece)
+{
+    const picker *p = context;
+    size_t count = 0;
+    for (size_t first = piece.first; first < piece.end; first += 64) {
+        uint64_t bits = 0;
+        for (size_t i = first; i < COT_MIN(first + 64, piece.end); i++)
+            bits |= (uint64_t)p->passes(p->context, i) << i % 64;
+        p->passed[first / 64] = bits;
+        count += (size_t)__builtin_popcountll(bits);
+    }
+    p->starts[piece.number + 1] = count;
+}
+
+static void list_passed(void *context, cot_piece piece)
+{
+    const picker *p = context;
+    uint32_t *next = p->picked + p->starts[piece.number];
+    for (size_t first = piece.first; first < piece.end; first += 64)
+        for (uint64_t bits = p->passed[first / 64]; bits != 0; bits &= bits - 1)
+            *next++ = (uint32_t)first + (uint32_t)__builtin_ctzll(bits);
+}
+
+uint32_t *cot_pick(size_t count, bool (*passes)(const void *context, size_t item),
+                   const void *context, size_t *picked_count)
+{
+    const size_t piece_size = 64 * cot_piece_size(count / 64, LEAST_DEALT_VALUES / 64);
+    const size_t piece_count = cot_piece_count(count, piece_size);
+    picker p = {passes, context, cot_alloc(count / 64 + 1, sizeof *p.passed),
+                cot_alloc(piece_count + 1, sizeof *p.starts)};
+    if (p.passed && p.starts) {
+        cot_share(count, piece_size, test_items, &p);
+        for (size_t i = 0; i < piece_count; i++)
+            p.starts[i + 1] += p.starts[i];
+        p.picked = cot_alloc(*picked_count = p.starts[piece_count], sizeof *p.picked);
+    }
+    if (p.picked)
+        cot_share(count, piece_size, list_passed, &p);
+    free(p.passed);
+    free(p.starts);
+    return p.picked;
 }
 
 typedef struct {

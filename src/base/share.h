@@ -20,6 +20,9 @@ static inline size_t cot_piece_count(size_t count, size_t piece_size)
     return (count + piece_size - 1) / piece_size;
 }
 
+/* For work whose every piece costs something to set up: a few pieces for each thread. */
+size_t cot_piece_size(size_t count, size_t least);
+
 void cot_share(size_t count, size_t piece_size, void (*work)(void *context, cot_piece piece),
                void *context);
 
@@ -40,6 +43,10 @@ typedef struct {
 
 /* Returns where each key's values start, then their end, for free(); NULL when out of memory. */
 COT_MUST_USE uint64_t *cot_deal(const cot_dealing *dealing);
+
+/* Returns the items that pass, ascending, for free(); NULL when out of memory. */
+COT_MUST_USE uint32_t *cot_pick(size_t count, bool (*passes)(const void *context, size_t item),
+                                const void *context, size_t *picked_count);
 
 /* Writes the rows in order, though several threads format them. */
 void cot_write_rows(FILE *stream, size_t count, size_t piece_size,

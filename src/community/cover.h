@@ -2,33 +2,41 @@
 #ifndef COT_COMMUNITY_COVER_H
 #define COT_COMMUNITY_COVER_H
 
-#include "base/tally.h"
+#include "base/memory.h"
 
 #include <coterie/graph.h>
 
 enum { COT_MOST_GROWN = 24 };
 
 typedef struct {
+    uint32_t vertex;
+    float value;
+} cot_cover_tie;
+
+/* Each vertex is followed only along its best edges, so that a hub costs no more than any. */
+typedef struct {
     const cot_graph *graph;
-    double *values; /* by edge */
-    /* Each vertex is followed only along its best edges, so that a hub costs no more than any. */
-    uint32_t *best_counts, *best_edges;
+    uint32_t *tie_counts; /* by vertex */
+    cot_cover_tie *ties;  /* each vertex's start at its offset in the graph */
+    uint16_t *marks;      /* by thread, then by vertex; zero between calls */
 } cot_cover;
 
 typedef struct {
-    double merit; /* its edges' value over its size to the power 1.5; 0 for no group */
+    float merit; /* its edges' value over its size to the power 1.5; 0 for no group */
     uint32_t size;
     uint32_t vertices[COT_MOST_GROWN];
 } cot_grown;
 
-/* `values` must be filled. A failure shows in the arena. */
-cot_cover cot_cover_make(const cot_graph *graph, double *values, cot_arena *arena);
+/* `values` are by edge. A failure shows in the arena. */
+cot_cover cot_cover_make(const cot_graph *graph, const double *values, cot_arena *arena);
 
-/* Adds the vertex that is tied most, again and again, and returns the best group on the way.
- * Thread-safe. The tally is by vertex. */
-cot_grown cot_cover_grow(const cot_cover *cover, uint32_t seed, cot_tally tally);
+/* The threads of one team may make either of these calls at once, but not both. */
 
-/* Multiplies the value of each edge inside the group. */
-void cot_cover_discount(const cot_cover *cover, const cot_grown *group, double factor);
+/* Adds the vertex that is tied most, again and again, and returns the best group on the way. */
+cot_grown cot_cover_grow(const cot_cover *cover, uint32_t seed);
+
+/* Multiplies the value of each edge inside the group. Groups that are discounted at once may share
+ * one vertex, and no more. */
+void cot_cover_discount(const cot_cover *cover, const cot_grown *group, float factor);
 
 #endif

@@ -1,106 +1,90 @@
 /* A greedy cover of the edges that the homes leave unexplained: the densest group goes first, its
- * edges then count for less, and so on until the memberships are spent. */
+ * edges then count for less, and so on until the memberships are spent.
+ *
+ * Groups of nearly the best merit count as equals, so a round grows many at once. It takes them,
+ * the best first, but puts off any that shares two vertices with one already taken. */
 #include "community/crossing.h"
 
 #include "base/error.h"
 #include "base/sort.h"
 #include "community/cover.h"
 #include "community/groups.h"
+#include "community/meetings.h"
 #include "graph/weights.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* A seed's first group is often its own home again. */
 enum { TRIES = 2 };
 
+/* Where groups keep being put off, a round grows only so many for each that the last one settled.
+ */
+enum { GROWN_PER_SETTLED = 16, MOST_GROWN_AT_ONCE = 4096 };
+
+static const float NEARLY_BEST = 0.95F;
+
+typedef struct {
+    cot_grown group; /* its first vertex is the seed */
+    bool is_wanted;  /* as far as the homes can tell */
+} proposal;
+
+/* That a group of this round holds a vertex. */
+typedef struct {
+    uint32_t group, earlier; /* the second leads to the vertex's next such record, or is 0 */
+} holding;
+
+typedef struct {
+    proposal *proposals;
+    uint64_t *ranks;
+    uint32_t *taken, taken_count; /* places in `proposals` */
+    holding *holdings;            /* from 1 on */
+    uint32_t holding_count;
+    uint32_t *last_holdings; /* by vertex */
+    uint32_t *last_met;      /* by place in `proposals`: 1 + that of the last to share a vertex */
+} round_space;
+
 typedef struct {
     const cot_graph *graph;
-    const cot_ties *ties;
+    const cot_recipe *recipe;
     const cot_ensemble *ensemble;
-    cot_roster *roster;
+    cot_unranked *found;
+    const double *totals; /* by vertex, over the largest weight */
     double largest_weight;
     cot_cover cover;
-    double *merits;   /* by seed: of its group when last grown, which is at least what it is now */
-    uint32_t *seeds;  /* a heap, with the best merit first */
-    uint32_t *visits; /* by vertex: the last crossing community that it joined */
     double *away;     /* by vertex: the share of its weight that leaves its home */
+    uint32_t *visits; /* by vertex: 1 + the last crossing community that it joined */
+    float *merits;    /* by seed: of its group when last grown, which seldom rises */
     uint8_t *tries;   /* by seed */
-    uint32_t seed_count;
-    cot_tally *tallies;
+    uint32_t *seeds;  /* of nearly the best merit */
+    round_space round;
+    cot_grown *chosen;
+    size_t chosen_capacity;
+    double room; /* for more memberships; negative once a group has not fitted */
     cot_arena arena;
 } crosser;
 
 /* Hubs are discounted by the fourth root, not the root: they are the genes of many pathways. An
  * edge is explained as far as the runs keep its ends together, which varies less between seeds than
  * the homes do. */
-static void value_edges(const crosser *c, double *values)
+static void make_cover(crosser *c)
 {
     const cot_graph *graph = c->graph;
-    const double largest = c->largest_weight, *totals = c->ties->totals;
-    const double loss = (1 - c->ties->tuning.explained_edge) / c->ensemble->run_count;
-#pragma omp parallel for if (graph->edge_count > 20000)
-    for (uint32_t e = 0; e < graph->edge_count; e++) {
-        const cot_edge edge = graph->edges[e];
-        uint32_t together = 0;
-        for (uint32_t run = 0; run < c->ensemble->run_count; run++) {
-            const uint32_t *labels = cot_run_labels(c->ensemble, run, 0);
-            together += labels[edge.source] == labels[edge.target];
+    const double loss = (1 - c->recipe->tuning.explained_edge) / c->ensemble->run_count;
+    float *meetings = cot_count_meetings(graph, c->ensemble, 0);
+    double *values = meetings ? cot_alloc(graph->edge_count, sizeof *values) : NULL;
+    if (values) {
+#pragma omp parallel for schedule(dynamic, 4096) if (graph->edge_count > 20000)
+        for (uint32_t e = 0; e < graph->edge_count; e++) {
+            const cot_edge edge = graph->edges[e];
+            values[e] = cot_edge_weight(graph, e) / c->largest_weight * (1 - loss * meetings[e]) /
+                        sqrt(sqrt(c->totals[edge.source] * c->totals[edge.target]));
         }
-        values[e] = cot_edge_weight(graph, e) / largest * (1 - loss * together) /
-                    sqrt(sqrt(totals[edge.source] * totals[edge.target]));
+        c->cover = cot_cover_make(graph, values, &c->arena);
     }
-}
-
-static bool goes_before(const crosser *c, uint32_t a, uint32_t b)
-{
-    return c->merits[a] != c->merits[b] ? c->merits[a] > c->merits[b] : a < b;
-}
-
-static void sink_first_seed(crosser *c)
-{
-    const uint32_t seed = c->seeds[0];
-    size_t at = 0;
-    for (size_t child = 1; child < c->seed_count; at = child, child = 2 * child + 1) {
-        child += child + 1 < c->seed_count && goes_before(c, c->seeds[child + 1], c->seeds[child]);
-        if (!goes_before(c, c->seeds[child], seed))
-            break;
-        c->seeds[at] = c->seeds[child];
-    }
-    c->seeds[at] = seed;
-}
-
-/* Whether the group is mostly a home, or the crossing community in which its vertices last met. */
-static bool repeats_another(const crosser *c, const cot_grown *group)
-{
-    const cot_roster *roster = c->roster;
-    for (uint32_t i = 0; i < group->size; i++) {
-        const uint32_t home = roster->homes[group->vertices[i]],
-                       visit = c->visits[group->vertices[i]];
-        uint32_t at_home = 0, visiting = 0;
-        for (uint32_t j = 0; j < group->size; j++) {
-            at_home += roster->homes[group->vertices[j]] == home;
-            visiting += visit != 0 && c->visits[group->vertices[j]] == visit;
-        }
-        const size_t sizes = group->size + cot_lists_length(&roster->residents, home);
-        if (fmax(2.0 * at_home / (double)sizes, (double)visiting / group->size) >
-            c->ties->tuning.resemblance)
-            return true;
-    }
-    return false;
-}
-
-/* Where the homes hold most of their vertices' weight, nothing is left to explain. A weight of 1 at
- * home leaves no room for a lesser one here. */
-static bool needs_explaining(const crosser *c, const cot_grown *group)
-{
-    const cot_tuning *tuning = &c->ties->tuning;
-    double away = 0;
-    for (uint32_t i = 0; i < group->size; i++) {
-        if (c->roster->home_weights[group->vertices[i]] < 2)
-            return false;
-        away += c->away[group->vertices[i]];
-    }
-    return away / group->size >= (c->graph->scored ? tuning->score_away : tuning->weight_away);
+    c->arena.failed |= !values;
+    free(meetings);
+    free(values);
 }
 
 static double share_away(const crosser *c, uint32_t v)
@@ -108,9 +92,179 @@ static double share_away(const crosser *c, uint32_t v)
     const cot_graph *graph = c->graph;
     double away = 0;
     for (uint32_t i = graph->offsets[v]; i < graph->offsets[v + 1]; i++)
-        if (c->roster->homes[graph->neighbours[i]] != c->roster->homes[v])
+        if (c->found->homes[graph->neighbours[i]] != c->found->homes[v])
             away += cot_edge_weight(graph, graph->edge_numbers[i]) / c->largest_weight;
-    return away > 0 ? away / c->ties->totals[v] : 0;
+    return away > 0 ? away / c->totals[v] : 0;
+}
+
+/* Where the homes hold most of their vertices' weight, nothing is left to explain. A weight of 1 at
+ * home leaves no room for a lesser one here. */
+static bool needs_explaining(const crosser *c, const cot_grown *group)
+{
+    double away = 0;
+    for (uint32_t i = 0; i < group->size; i++) {
+        if (c->found->home_weights[group->vertices[i]] < 2)
+            return false;
+        away += c->away[group->vertices[i]];
+    }
+    return away / group->size >= cot_recipe_least_away(c->recipe);
+}
+
+/* Counts, for each member, the members that have its label. */
+static void count_company(const cot_grown *group, const uint32_t *labels,
+                          uint32_t company[COT_MOST_GROWN])
+{
+    uint32_t own[COT_MOST_GROWN] = {0};
+    for (uint32_t i = 0; i < group->size; i++)
+        own[i] = labels[group->vertices[i]];
+    memset(company, 0, sizeof own);
+    for (uint32_t i = 0; i < group->size; i++)
+        for (uint32_t j = 0; j < COT_MOST_GROWN; j++)
+            company[j] += own[i] == own[j];
+}
+
+static bool repeats_home(const crosser *c, const cot_grown *group)
+{
+    uint32_t at_home[COT_MOST_GROWN];
+    count_company(group, c->found->homes, at_home);
+    for (uint32_t i = 0; i < group->size; i++) {
+        const uint32_t home = c->found->homes[group->vertices[i]];
+        const size_t sizes = group->size + cot_lists_length(&c->found->residents, home);
+        if (2.0 * at_home[i] / (double)sizes > c->recipe->tuning.resemblance)
+            return true;
+    }
+    return false;
+}
+
+/* Whether the group is mostly the crossing community in which its vertices last met. */
+static bool repeats_visit(const crosser *c, const cot_grown *group)
+{
+    uint32_t visiting[COT_MOST_GROWN];
+    count_company(group, c->visits, visiting);
+    for (uint32_t i = 0; i < group->size; i++)
+        if (c->visits[group->vertices[i]] != 0 &&
+            (double)visiting[i] / group->size > c->recipe->tuning.resemblance)
+            return true;
+    return false;
+}
+
+/* Grows the seeds' groups afresh, and ranks those that reach the bar. Returns how many do. */
+static uint32_t propose(crosser *c, const uint32_t *seeds, uint32_t count, float bar)
+{
+    round_space *round = &c->round;
+#pragma omp parallel for schedule(dynamic, 4) if (count > 8)
+    for (uint32_t i = 0; i < count; i++) {
+        proposal *own = &round->proposals[i];
+        own->group = cot_cover_grow(&c->cover, seeds[i]);
+        own->is_wanted = own->group.merit >= bar && needs_explaining(c, &own->group) &&
+                         !repeats_home(c, &own->group);
+        c->merits[seeds[i]] = own->group.merit;
+    }
+    uint32_t ranked = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t bits; /* positive floats sort as these do */
+        memcpy(&bits, &c->merits[seeds[i]], sizeof bits);
+        round->ranks[ranked] = cot_pair(~bits, i);
+        round->last_met[i] = 0;
+        ranked += c->merits[seeds[i]] >= bar;
+    }
+    cot_sort_u64(round->ranks, ranked);
+    return ranked;
+}
+
+static bool overlaps_taken(const round_space *round, uint32_t place)
+{
+    const cot_grown *group = &round->proposals[place].group;
+    for (uint32_t i = 0; i < group->size; i++)
+        for (uint32_t at = round->last_holdings[group->vertices[i]]; at != 0;
+             at = round->holdings[at].earlier) {
+            uint32_t *met = &round->last_met[round->holdings[at].group];
+            if (*met == place + 1)
+                return true;
+            *met = place + 1;
+        }
+    return false;
+}
+
+static void choose(crosser *c, const cot_grown *group)
+{
+    const uint32_t number = c->found->crossing_count;
+    c->arena.failed |= !COT_RESERVE(c->chosen, c->chosen_capacity, (size_t)number + 1);
+    if (c->arena.failed)
+        return;
+    c->chosen[c->found->crossing_count++] = *group;
+    c->room -= group->size;
+    for (uint32_t i = 0; i < group->size; i++)
+        c->visits[group->vertices[i]] = number + 1;
+}
+
+static void take(crosser *c, uint32_t place)
+{
+    round_space *round = &c->round;
+    const cot_grown *group = &round->proposals[place].group;
+    if (group->size > c->room || c->found->crossing_count == c->graph->vertex_count) {
+        c->room = -1;
+        return;
+    }
+    if (round->proposals[place].is_wanted && !repeats_visit(c, group))
+        choose(c, group);
+    if (++c->tries[group->vertices[0]] == TRIES)
+        c->merits[group->vertices[0]] = 0;
+    round->taken[round->taken_count++] = place;
+    for (uint32_t i = 0; i < group->size; i++) {
+        uint32_t *last = &round->last_holdings[group->vertices[i]];
+        round->holdings[++round->holding_count] = (holding){place, *last};
+        *last = round->holding_count;
+    }
+}
+
+static void discount_taken(crosser *c)
+{
+    round_space *round = &c->round;
+#pragma omp parallel for schedule(dynamic, 4) if (round->taken_count > 16)
+    for (uint32_t i = 0; i < round->taken_count; i++)
+        cot_cover_discount(&c->cover, &round->proposals[round->taken[i]].group,
+                           (float)c->recipe->tuning.explained_edge);
+    for (uint32_t i = 0; i < round->taken_count; i++) {
+        const cot_grown *group = &round->proposals[round->taken[i]].group;
+        for (uint32_t m = 0; m < group->size; m++)
+            round->last_holdings[group->vertices[m]] = 0;
+    }
+    round->taken_count = round->holding_count = 0;
+}
+
+/* Goes on until no seed's group reaches the bar. */
+static void cover_down_to(crosser *c, float bar)
+{
+    uint32_t *seeds = c->seeds, *end = seeds;
+    for (uint32_t v = 0; v < c->graph->vertex_count; v++)
+        if (c->merits[v] >= bar)
+            *end++ = v;
+    for (uint32_t most = MOST_GROWN_AT_ONCE; seeds < end && c->room >= 0;) {
+        const uint32_t count = COT_MIN((uint32_t)(end - seeds), COT_MIN(most, MOST_GROWN_AT_ONCE));
+        const uint32_t ranked = propose(c, seeds, count, bar);
+        const uint64_t *ranks = c->round.ranks;
+        for (uint32_t i = 0; i < ranked && c->room >= 0; i++)
+            if (!overlaps_taken(&c->round, cot_pair_second(ranks[i])))
+                take(c, cot_pair_second(ranks[i]));
+        most = GROWN_PER_SETTLED * (count - ranked + c->round.taken_count);
+        discount_taken(c);
+        seeds += count;
+        for (uint32_t i = ranked; i-- > 0;) {
+            const uint32_t seed = c->round.proposals[cot_pair_second(ranks[i])].group.vertices[0];
+            if (c->merits[seed] >= bar)
+                *--seeds = seed;
+        }
+    }
+}
+
+static float best_merit(const crosser *c)
+{
+    float best = 0;
+    for (uint32_t v = 0; v < c->graph->vertex_count; v++)
+        if (c->merits[v] > best)
+            best = c->merits[v];
+    return best;
 }
 
 /* The weight of the group's edges between homes. */
@@ -121,91 +275,86 @@ static double measure_support(const crosser *c, const cot_grown *group)
         for (uint32_t j = 0; j < i; j++) {
             const uint32_t v = group->vertices[i], u = group->vertices[j];
             const uint32_t edge = cot_graph_find_edge(c->graph, v, u);
-            if (edge != COT_NONE && c->roster->homes[v] != c->roster->homes[u])
+            if (edge != COT_NONE && c->found->homes[v] != c->found->homes[u])
                 support += cot_edge_weight(c->graph, edge);
         }
     return support;
 }
 
 /* A member weighs half the runs that group it with another, and less than it does at home. */
-static void add_community(crosser *c, const cot_grown *group)
+static void weigh(const crosser *c, const cot_grown *group, uint32_t community, uint32_t *weights)
 {
-    cot_roster *roster = c->roster;
-    const uint32_t community = roster->count++;
-    uint32_t meetings[COT_MOST_GROWN] = {0};
+    const cot_unranked *found = c->found;
     for (uint32_t run = 0; run < c->ensemble->run_count; run++) {
-        const uint32_t *labels = cot_run_labels(c->ensemble, run, 0);
-        uint32_t largest = 0;
+        uint32_t company[COT_MOST_GROWN], largest = 0;
+        count_company(group, cot_run_labels(c->ensemble, run, 0), company);
         for (uint32_t i = 0; i < group->size; i++) {
-            uint32_t company = 0;
-            for (uint32_t j = 0; j < group->size; j++)
-                company += labels[group->vertices[i]] == labels[group->vertices[j]];
-            meetings[i] += company > 1;
-            largest = COT_MAX(largest, company);
+            weights[i] += company[i] > 1;
+            largest = COT_MAX(largest, company[i]);
         }
-        roster->stability[community] += (double)largest / group->size / c->ensemble->run_count;
+        found->stability[community] += (double)largest / group->size / c->ensemble->run_count;
     }
-    for (uint32_t i = 0; i < group->size; i++) {
-        const uint32_t v = group->vertices[i];
-        const uint32_t weight = COT_MIN(meetings[i] / 2, roster->home_weights[v] - 1);
-        cot_roster_add(roster, community, v, COT_MAX(weight, 1));
-        c->visits[v] = community + 1;
-    }
-    roster->support[community] = measure_support(c, group);
-    roster->crossing_count++;
+    for (uint32_t i = 0; i < group->size; i++)
+        weights[i] =
+            COT_MAX(COT_MIN(weights[i] / 2, found->home_weights[group->vertices[i]] - 1), 1);
+    found->support[community] = measure_support(c, group);
 }
 
-static void cover_edges(crosser *c)
+static void add_chosen(crosser *c)
 {
-    const cot_tuning *tuning = &c->ties->tuning;
-    const double room =
-        tuning->memberships_per_vertex * (double)cot_lists_total(&c->roster->residents);
-    while (c->seed_count > 0 && c->merits[c->seeds[0]] > 0 &&
-           c->roster->crossing_count < c->graph->vertex_count && !c->roster->members.failed) {
-        const uint32_t seed = c->seeds[0];
-        const cot_grown group = cot_cover_grow(&c->cover, seed, c->tallies[0]);
-        if (group.merit < c->merits[seed]) {
-            c->merits[seed] = group.merit;
-        } else if ((double)(c->roster->members.count + group.size) > room) {
-            break;
-        } else {
-            if (needs_explaining(c, &group) && !repeats_another(c, &group))
-                add_community(c, &group);
-            cot_cover_discount(&c->cover, &group, tuning->explained_edge);
-            if (++c->tries[seed] == TRIES)
-                c->merits[seed] = 0;
-        }
-        sink_first_seed(c);
-    }
+    cot_unranked *found = c->found;
+    uint32_t(*weights)[COT_MOST_GROWN] =
+        cot_arena_alloc(&c->arena, found->crossing_count, sizeof *weights);
+    if (c->arena.failed)
+        return;
+#pragma omp parallel for schedule(dynamic, 8) if (found->crossing_count > 64)
+    for (uint32_t i = 0; i < found->crossing_count; i++)
+        weigh(c, &c->chosen[i], found->count + i, weights[i]);
+    for (uint32_t i = 0; i < found->crossing_count; i++, found->count++)
+        for (uint32_t m = 0; m < c->chosen[i].size; m++)
+            cot_memberships_add(&found->memberships, found->count, c->chosen[i].vertices[m],
+                                weights[i][m]);
 }
 
-cot_status cot_add_crossing(const cot_graph *graph, const cot_ties *ties,
-                            const cot_ensemble *ensemble, cot_roster *roster, cot_error *err)
+static round_space make_round_space(size_t vertex_count, cot_arena *arena)
+{
+    const size_t most = COT_MIN(vertex_count, MOST_GROWN_AT_ONCE);
+    round_space round = {0};
+    round.proposals = cot_arena_alloc(arena, most, sizeof *round.proposals);
+    round.ranks = cot_arena_alloc(arena, most, sizeof *round.ranks);
+    round.taken = cot_arena_alloc(arena, most, sizeof *round.taken);
+    round.holdings = cot_arena_alloc(arena, most * COT_MOST_GROWN + 1, sizeof *round.holdings);
+    round.last_holdings = cot_arena_alloc(arena, vertex_count, sizeof *round.last_holdings);
+    round.last_met = cot_arena_alloc(arena, most, sizeof *round.last_met);
+    return round;
+}
+
+cot_status cot_add_crossing(const cot_graph *graph, const cot_recipe *recipe, const cot_ties *ties,
+                            const cot_ensemble *ensemble, cot_unranked *found, cot_error *err)
 {
     const uint32_t count = graph->vertex_count;
-    crosser c = {graph, ties, ensemble, roster, cot_largest_weight(graph), .seed_count = count};
-    double *values = cot_arena_alloc(&c.arena, graph->edge_count, sizeof *values);
-    c.merits = cot_arena_alloc(&c.arena, count, sizeof *c.merits);
-    c.seeds = cot_arena_alloc(&c.arena, count, sizeof *c.seeds);
-    c.visits = cot_arena_alloc(&c.arena, count, sizeof *c.visits);
+    crosser c = {graph, recipe, ensemble, found, ties->totals, cot_largest_weight(graph)};
+    c.room = recipe->tuning.memberships_per_vertex * (double)cot_lists_total(&found->residents) -
+             (double)found->memberships.vertices.count;
     c.away = cot_arena_alloc(&c.arena, count, sizeof *c.away);
+    c.visits = cot_arena_alloc(&c.arena, count, sizeof *c.visits);
+    c.merits = cot_arena_alloc(&c.arena, count, sizeof *c.merits);
     c.tries = cot_arena_alloc(&c.arena, count, sizeof *c.tries);
-    c.tallies = cot_tallies_make(&c.arena, count);
+    c.seeds = cot_arena_alloc(&c.arena, count, sizeof *c.seeds);
+    c.round = make_round_space(count, &c.arena);
+    make_cover(&c);
     if (!c.arena.failed) {
-        value_edges(&c, values);
-        c.cover = cot_cover_make(graph, values, &c.arena);
-    }
-    const cot_status status = c.arena.failed ? cot_fail_memory(err) : COT_OK;
-    if (status == COT_OK) {
 #pragma omp parallel for schedule(dynamic, 64) if (count > 200)
         for (uint32_t v = 0; v < count; v++) {
             c.away[v] = share_away(&c, v);
-            c.merits[v] = cot_cover_grow(&c.cover, v, c.tallies[omp_get_thread_num()]).merit;
+            c.merits[v] = cot_cover_grow(&c.cover, v).merit;
         }
-        cot_fill_ascending(c.seeds, count);
-        cot_sort_by_score(c.seeds, count, c.merits);
-        cover_edges(&c);
+        for (float best; c.room >= 0 && (best = best_merit(&c)) > 0;)
+            cover_down_to(&c, NEARLY_BEST * best);
+        add_chosen(&c);
     }
+    const cot_status status = c.arena.failed ? cot_fail_memory(err) : COT_OK;
+    free(c.chosen);
     cot_arena_free(&c.arena);
     return status;
 }

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 typedef struct {
-    double size, mass, pull; /* of the members; the pull is their average */
+    double size, mass, pull; /* of the members */
 } group_sums;
 
 typedef struct {
@@ -25,48 +25,59 @@ static double prominence(const cot_ties *ties, uint32_t vertex)
     return sqrt(sqrt(ties->totals[vertex]));
 }
 
-static void sum_groups(const cot_ties *ties, const uint32_t *labels, group_sums *sums)
+static void sum_masses(const cot_tie_graph *graph, const uint32_t *labels, group_sums *sums)
 {
-    const cot_tie_graph *graph = &ties->graph;
-    for (uint32_t v = 0; v < graph->count; v++) {
-        if (labels[v] == COT_NONE)
-            continue;
-        double inside = 0;
-        for (uint32_t i = graph->offsets[v]; i < graph->offsets[v + 1]; i++)
-            inside += graph->strengths[i] * (float)(labels[graph->neighbours[i]] == labels[v]);
-        sums[labels[v]].size++;
-        sums[labels[v]].mass += graph->masses[v];
-        sums[labels[v]].pull += inside * prominence(ties, v);
-    }
-    for (uint32_t g = 0; g < graph->count; g++)
-        if (sums[g].size > 0)
-            sums[g].pull /= sums[g].size;
+    for (uint32_t v = 0; v < graph->count; v++)
+        if (labels[v] != COT_NONE) {
+            sums[labels[v]].size++;
+            sums[labels[v]].mass += graph->masses[v];
+        }
 }
 
-static bool find_candidates(const cot_ties *ties, const uint32_t *labels, const group_sums *sums,
+/* Sums the members' pull too, and leaves each candidate's own pull as its merit. */
+static bool find_candidates(const cot_ties *ties, const uint32_t *labels, group_sums *sums,
                             cot_tally tally, candidates *found)
 {
     const cot_tie_graph *graph = &ties->graph;
-    const double least = ties->tuning.guest_pull;
     for (uint32_t v = 0; v < graph->count; v++) {
         for (uint32_t i = graph->offsets[v]; i < graph->offsets[v + 1]; i++)
             if (labels[graph->neighbours[i]] != COT_NONE)
                 cot_tally_add(&tally, labels[graph->neighbours[i]], graph->strengths[i]);
-        const double factor = prominence(ties, v);
+        cot_pairs *seats = &found->seats;
+        if (!COT_RESERVE(found->merits, found->merit_capacity, seats->count + tally.count) ||
+            !COT_RESERVE(seats->items, seats->capacity, seats->count + tally.count))
+            return false;
+        const double factor = prominence(ties, v),
+                     price = ties->tuning.guest_pull * graph->masses[v];
+        const uint32_t own = labels[v];
+        if (own != COT_NONE)
+            sums[own].pull += tally.sums[own] * factor;
+        size_t count = seats->count;
         for (uint32_t i = 0; i < tally.count; i++) {
             const uint32_t group = tally.keys[i];
-            const double pull = tally.sums[group] * factor;
-            if (pull < least * sums[group].pull || group == labels[v] ||
-                tally.sums[group] < least * graph->masses[v] * sums[group].mass)
-                continue;
-            if (!COT_RESERVE(found->merits, found->merit_capacity, found->seats.count + 1))
-                return false;
-            found->merits[found->seats.count] = pull / (sums[group].size * sqrt(sums[group].pull));
-            cot_pairs_add(&found->seats, group, v);
+            const double strength = tally.sums[group];
+            tally.sums[group] = 0;
+            found->merits[count] = strength * factor;
+            seats->items[count] = cot_pair(group, v);
+            count += (group != own) & (strength >= price * sums[group].mass);
         }
-        cot_tally_clear(&tally);
+        seats->count = count;
+        tally.count = 0;
     }
-    return !found->seats.failed;
+    return true;
+}
+
+static void weigh_candidates(const cot_ties *ties, const group_sums *sums, candidates *found)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < found->seats.count; i++) {
+        const group_sums *group = &sums[cot_pair_first(found->seats.items[i])];
+        const double pull = found->merits[i], usual = group->pull / group->size;
+        found->merits[kept] = pull / (group->size * sqrt(usual));
+        found->seats.items[kept] = found->seats.items[i];
+        kept += pull >= ties->tuning.guest_pull * usual;
+    }
+    found->seats.count = kept;
 }
 
 /* Candidates of equal merit are kept or dropped together. */
@@ -103,9 +114,12 @@ cot_status cot_find_guests(const cot_ties *ties, const uint32_t *labels, cot_lis
     group_sums *sums = cot_arena_alloc(&arena, count, sizeof *sums);
     const cot_tally tally = cot_tally_make(&arena, count);
     if (!arena.failed)
-        sum_groups(ties, labels, sums);
-    const bool chosen = !arena.failed && find_candidates(ties, labels, sums, tally, &found) &&
-                        keep_best(&found, (size_t)(ties->tuning.guests_per_vertex * placed));
+        sum_masses(&ties->graph, labels, sums);
+    bool chosen = !arena.failed && find_candidates(ties, labels, sums, tally, &found);
+    if (chosen) {
+        weigh_candidates(ties, sums, &found);
+        chosen = keep_best(&found, (size_t)(ties->tuning.guests_per_vertex * placed));
+    }
     const cot_status status =
         chosen ? cot_pairs_group(&found.seats, count, guests, err) : cot_fail_memory(err);
     cot_pairs_free(&found.seats);

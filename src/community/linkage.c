@@ -4,13 +4,15 @@
 
 #include "base/error.h"
 #include "base/pairs.h"
+#include "base/share.h"
 #include "base/sort.h"
 #include "community/groups.h"
+#include "community/meetings.h"
 
 #include <stdlib.h>
 
 /* The bar for joining falls from every run to half of them in this many steps. */
-enum { STEP_COUNT = 16, EDGE_BLOCK = 4096 };
+enum { STEP_COUNT = 16 };
 
 typedef struct {
     uint64_t key; /* run and group */
@@ -36,34 +38,16 @@ typedef struct {
     cot_arena arena;
 } linker;
 
-static void count_meetings(linker *l)
-{
-    const cot_graph *graph = l->graph;
-#pragma omp parallel for schedule(dynamic) if (graph->edge_count > 4 * EDGE_BLOCK)
-    for (uint32_t first = 0; first < graph->edge_count; first += EDGE_BLOCK) {
-        const uint32_t end = COT_MIN(first + EDGE_BLOCK, graph->edge_count);
-        for (uint32_t run = 0; run < l->ensemble->run_count; run++) {
-            const uint32_t *labels = cot_run_labels(l->ensemble, run, l->level);
-            for (uint32_t e = first; e < end; e++) {
-                const uint32_t label = labels[graph->edges[e].source];
-                l->meetings[e] +=
-                    (float)((label == labels[graph->edges[e].target]) & (label != COT_NONE));
-            }
-        }
-    }
-}
-
 static cot_status linker_init(linker *l, cot_error *err)
 {
     const uint32_t count = l->graph->vertex_count;
     l->links = cot_arena_alloc(&l->arena, count, sizeof *l->links);
     l->scratch = cot_arena_alloc(&l->arena, count, sizeof *l->scratch);
     l->profiles = cot_arena_alloc(&l->arena, count, sizeof *l->profiles);
-    l->meetings = cot_arena_alloc(&l->arena, l->graph->edge_count, sizeof *l->meetings);
+    l->meetings = cot_arena_adopt(&l->arena, cot_count_meetings(l->graph, l->ensemble, l->level));
     if (l->arena.failed)
         return cot_fail_memory(err);
     cot_fill_ascending(l->links, count);
-    count_meetings(l);
     return COT_OK;
 }
 
@@ -163,23 +147,44 @@ static bool join(linker *l, uint32_t kept, uint32_t added)
     return true;
 }
 
+static float bar_at(const linker *l, uint32_t step)
+{
+    return (float)(l->ensemble->run_count * (1 - 0.5 * step / STEP_COUNT));
+}
+
+static bool may_join(const void *context, size_t e)
+{
+    const linker *l = context;
+    return l->meetings[e] >= bar_at(l, STEP_COUNT) &&
+           l->clusters[l->graph->edges[e].source] != l->clusters[l->graph->edges[e].target];
+}
+
 static cot_status join_by_average(linker *l, cot_error *err)
 {
     if (make_profiles(l, err) != COT_OK)
         return err->status;
+    size_t count = 0;
+    uint32_t *edges =
+        cot_arena_adopt(&l->arena, cot_pick(l->graph->edge_count, may_join, l, &count));
+    if (!edges)
+        return cot_fail_memory(err);
     for (uint32_t step = 0; step <= STEP_COUNT; step++) {
-        const float bar = (float)(l->ensemble->run_count * (1 - 0.5 * step / STEP_COUNT));
-        for (uint32_t e = 0; e < l->graph->edge_count; e++) {
-            if (l->meetings[e] < bar)
-                continue;
-            const uint32_t a = cluster_of(l, l->graph->edges[e].source);
-            const uint32_t b = cluster_of(l, l->graph->edges[e].target);
-            l->meetings[e] = a == b || a == COT_NONE || b == COT_NONE
-                                 ? 0
-                                 : average_meetings(&l->profiles[a], &l->profiles[b]);
-            if (l->meetings[e] >= bar && !join(l, a, b))
-                return cot_fail_memory(err);
+        const float bar = bar_at(l, step), last_bar = bar_at(l, STEP_COUNT);
+        size_t kept = 0;
+        for (size_t i = 0; i < count; i++) {
+            const uint32_t e = edges[kept] = edges[i];
+            if (l->meetings[e] >= bar) {
+                const uint32_t a = cluster_of(l, l->graph->edges[e].source);
+                const uint32_t b = cluster_of(l, l->graph->edges[e].target);
+                l->meetings[e] = a == b || a == COT_NONE || b == COT_NONE
+                                     ? 0
+                                     : average_meetings(&l->profiles[a], &l->profiles[b]);
+                if (l->meetings[e] >= bar && !join(l, a, b))
+                    return cot_fail_memory(err);
+            }
+            kept += l->meetings[e] >= last_bar;
         }
+        count = kept;
     }
     return COT_OK;
 }

@@ -115,7 +115,7 @@ static cot_status add_run(master_list *list, uint32_t run, cot_error *err)
     return COT_OK;
 }
 
-cot_status cot_reduce_master_list(const cot_ensemble *ensemble, cot_roster *roster, cot_error *err)
+cot_status cot_reduce_master_list(const cot_ensemble *ensemble, cot_unranked *found, cot_error *err)
 {
     /* Only a vertex that is not yet listed can start a community, so they are never more. */
     const uint32_t count = ensemble->vertex_count;
@@ -134,11 +134,11 @@ cot_status cot_reduce_master_list(const cot_ensemble *ensemble, cot_roster *rost
     cot_status status = arena.failed ? cot_fail_memory(err) : COT_OK;
     for (uint32_t run = 0; status == COT_OK && run < ensemble->run_count; run++)
         status = add_run(&list, run, err);
-    roster->count = list.count;
+    found->count = list.count;
     for (uint32_t v = 0; status == COT_OK && v < count; v++)
         for (uint32_t i = 0; i < list.membership_counts[v]; i++)
-            cot_roster_add(roster, memberships_of(&list, v)[i].community, v,
-                           memberships_of(&list, v)[i].weight);
+            cot_memberships_add(&found->memberships, memberships_of(&list, v)[i].community, v,
+                                memberships_of(&list, v)[i].weight);
     cot_arena_free(&arena);
     return status;
 }

@@ -12,10 +12,12 @@ library_sources += files(
   'leiden.c',
   'linkage.c',
   'master_list.c',
+  'meetings.c',
+  'memberships.c',
   'polish.c',
   'recipe.c',
   'reduce.c',
-  'roster.c',
   'strengths.c',
   'ties.c',
+  'unranked.c',
 )

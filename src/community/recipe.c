@@ -23,5 +23,6 @@ cot_recipe cot_recipe_for(const cot_graph *graph, const cot_community_options *o
                         .polish = own,
                         .coassignment = !options->paper,
                         .guests = own,
-                        .crossing = own};
+                        .crossing = own,
+                        .has_scores = graph->scored};
 }

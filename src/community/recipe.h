@@ -15,7 +15,14 @@ typedef struct {
     bool coassignment; /* else the reducer is the master list */
     bool guests;       /* a run may also seat a vertex in other groups that it is tied to */
     bool crossing;     /* further communities cut across the homes */
+    bool has_scores;   /* the weights come from link scores */
 } cot_recipe;
+
+/* The share of their weight that a crossing community's members must have outside their homes. */
+static inline double cot_recipe_least_away(const cot_recipe *recipe)
+{
+    return recipe->has_scores ? recipe->tuning.score_away : recipe->tuning.weight_away;
+}
 
 cot_recipe cot_recipe_for(const cot_graph *graph, const cot_community_options *options);
 

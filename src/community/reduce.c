@@ -1,4 +1,4 @@
-/* From a reducer's roster to ranked communities with parents. */
+/* From what a reducer finds to ranked communities with parents. */
 #include "base/call.h"
 #include "base/error.h"
 #include "base/sort.h"
@@ -13,49 +13,61 @@
 typedef struct {
     const cot_graph *graph;
     const cot_ensemble *ensemble;
-    cot_roster roster;
-    cot_lists members, weights; /* by the roster's numbers */
-    uint32_t *order;            /* the roster's numbers, the strongest first */
+    cot_unranked found;
+    cot_lists members, weights; /* by the reducer's numbers */
+    uint32_t *order;            /* the reducer's numbers, the strongest first */
     uint32_t count;             /* of communities with members */
     cot_arena arena;
 } ranking;
+
+static bool is_damaged(const cot_ensemble *ensemble, uint32_t run)
+{
+    const uint32_t *labels = cot_run_labels(ensemble, run, 0);
+    uint32_t faults = 0;
+    for (size_t i = 0; i < (size_t)ensemble->level_count * ensemble->vertex_count; i++)
+        faults |= (labels[i] >= ensemble->vertex_count) & (labels[i] != COT_NONE);
+    return faults != 0;
+}
 
 static cot_status check_runs(const cot_graph *graph, const cot_ensemble *ensemble, cot_error *err)
 {
     if (ensemble->vertex_count != graph->vertex_count || ensemble->run_count == 0 ||
         ensemble->level_count == 0)
         return cot_fail(err, COT_ERR_INPUT, "the runs do not belong to this network");
-    for (uint32_t run = 0; run < ensemble->run_count; run++) {
+    for (uint32_t run = 0; run < ensemble->run_count; run++)
         if (!ensemble->finished[run])
             return cot_fail(err, COT_ERR_USAGE, "run %u of %u is not finished", run + 1,
                             ensemble->run_count);
-        const uint32_t *labels = cot_run_labels(ensemble, run, 0);
-        bool damaged = false;
-        for (size_t i = 0; i < (size_t)ensemble->level_count * ensemble->vertex_count; i++)
-            damaged |= (labels[i] >= ensemble->vertex_count) & (labels[i] != COT_NONE);
-        if (damaged)
-            return cot_fail(err, COT_ERR_INPUT, "run %u holds an impossible group number", run + 1);
-    }
-    return COT_OK;
+    uint32_t first_damaged = COT_NONE;
+#pragma omp parallel for schedule(dynamic)                                                         \
+    reduction(min                                                                                  \
+              : first_damaged) if (graph->vertex_count > 2000)
+    for (uint32_t run = 0; run < ensemble->run_count; run++)
+        if (is_damaged(ensemble, run))
+            first_damaged = COT_MIN(first_damaged, run);
+    return first_damaged == COT_NONE
+               ? COT_OK
+               : cot_fail(err, COT_ERR_INPUT, "run %u holds an impossible group number",
+                          first_damaged + 1);
 }
 
 static cot_status rank(ranking *r, cot_error *err)
 {
-    const cot_roster *roster = &r->roster;
-    double *scores = cot_arena_alloc(&r->arena, roster->count, sizeof *scores);
-    r->order = cot_arena_alloc(&r->arena, roster->count, sizeof *r->order);
+    const cot_unranked *found = &r->found;
+    double *scores = cot_arena_alloc(&r->arena, found->count, sizeof *scores);
+    r->order = cot_arena_alloc(&r->arena, found->count, sizeof *r->order);
     if (r->arena.failed ||
-        cot_pairs_group(&roster->members, roster->count, &r->members, err) != COT_OK ||
-        cot_pairs_group(&roster->weights, roster->count, &r->weights, err) != COT_OK)
+        cot_pairs_group(&found->memberships.vertices, found->count, &r->members, err) != COT_OK ||
+        cot_pairs_group(&found->memberships.weights, found->count, &r->weights, err) != COT_OK)
         return cot_fail_memory(err);
-    for (uint32_t c = 0; c < roster->count; c++) {
-        scores[c] = roster->stability[c] * roster->support[c];
+    for (uint32_t c = 0; c < found->count; c++) {
+        scores[c] = found->stability[c] * found->support[c];
         if (cot_lists_length(&r->members, c) > 0)
             r->order[r->count++] = c;
     }
-    const uint32_t ordinary = r->count - roster->crossing_count;
+    const uint32_t ordinary = r->count - found->crossing_count;
     cot_sort_by_score(r->order, ordinary, scores);
-    cot_sort_by_score(r->order + ordinary, roster->crossing_count, scores);
+    cot_sort_by_score(r->order + ordinary, found->crossing_count, scores);
     return COT_OK;
 }
 
@@ -84,9 +96,9 @@ static cot_status write_members(ranking *r, cot_communities *out, cot_error *err
             out->members.values[end++] = cot_pair_second(keys[m]);
         }
         out->members.offsets[place + 1] = end;
-        out->stability[place] = r->roster.stability[c];
-        out->crossing[place] = place >= r->count - r->roster.crossing_count;
-        out->support[place] = r->roster.support[c];
+        out->stability[place] = r->found.stability[c];
+        out->crossing[place] = place >= r->count - r->found.crossing_count;
+        out->support[place] = r->found.support[c];
     }
     return COT_OK;
 }
@@ -95,16 +107,16 @@ static cot_status write_members(ranking *r, cot_communities *out, cot_error *err
  * the home that sends the most. */
 static uint32_t find_delegate(const ranking *r, uint32_t community, cot_tally *tally)
 {
-    const cot_roster *roster = &r->roster;
-    if (community < roster->residents.count && cot_lists_length(&roster->residents, community) > 0)
-        return *cot_lists_at(&roster->residents, community);
+    const cot_unranked *found = &r->found;
+    if (community < found->residents.count && cot_lists_length(&found->residents, community) > 0)
+        return *cot_lists_at(&found->residents, community);
     uint32_t delegate = 0;
     double most = 0;
     for (size_t m = 0; m < cot_lists_length(&r->members, community); m++) {
         const uint32_t vertex = cot_lists_at(&r->members, community)[m];
-        cot_tally_add(tally, roster->homes[vertex], 1);
-        if (tally->sums[roster->homes[vertex]] > most) {
-            most = tally->sums[roster->homes[vertex]];
+        cot_tally_add(tally, found->homes[vertex], 1);
+        if (tally->sums[found->homes[vertex]] > most) {
+            most = tally->sums[found->homes[vertex]];
             delegate = vertex;
         }
     }
@@ -124,7 +136,7 @@ static cot_status write_parents(ranking *r, cot_communities *out, cot_error *err
     out->parents = cot_alloc((size_t)r->count * levels, sizeof *out->parents);
     if (r->arena.failed || !out->parents)
         return cot_fail_memory(err);
-    memcpy(clusters, r->roster.homes, vertex_count * sizeof *clusters);
+    memcpy(clusters, r->found.homes, vertex_count * sizeof *clusters);
     for (uint32_t level = 0; level < levels; level++) {
         const cot_status status =
             cot_link_clusters(r->graph, r->ensemble, level + 1, clusters, err);
@@ -139,7 +151,8 @@ static cot_status write_parents(ranking *r, cot_communities *out, cot_error *err
     return COT_OK;
 }
 
-static cot_status make_roster(const cot_recipe *recipe, cot_ties *ties, ranking *r, cot_error *err)
+static cot_status find_communities(const cot_recipe *recipe, cot_ties *ties, ranking *r,
+                                   cot_error *err)
 {
     cot_status status = COT_OK;
     if (recipe->guests || recipe->crossing)
@@ -147,12 +160,12 @@ static cot_status make_roster(const cot_recipe *recipe, cot_ties *ties, ranking 
     if (status == COT_OK)
         status = recipe->coassignment
                      ? cot_reduce_coassignment(r->graph, recipe->guests ? ties : NULL, r->ensemble,
-                                               &r->roster, err)
-                     : cot_reduce_master_list(r->ensemble, &r->roster, err);
+                                               &r->found, err)
+                     : cot_reduce_master_list(r->ensemble, &r->found, err);
     if (status == COT_OK)
-        status = cot_roster_settle(&r->roster, r->graph, r->ensemble, err);
+        status = cot_unranked_settle(&r->found, r->graph, r->ensemble, err);
     if (status == COT_OK && recipe->crossing)
-        status = cot_add_crossing(r->graph, ties, r->ensemble, &r->roster, err);
+        status = cot_add_crossing(r->graph, recipe, ties, r->ensemble, &r->found, err);
     return status;
 }
 
@@ -165,7 +178,7 @@ cot_status cot_recipe_reduce(const cot_graph *graph, const cot_recipe *recipe, c
     ranking r = {.graph = graph, .ensemble = ensemble};
     cot_status status = check_runs(graph, ensemble, err);
     if (status == COT_OK)
-        status = make_roster(recipe, ties, &r, err);
+        status = find_communities(recipe, ties, &r, err);
     if (status == COT_OK)
         status = rank(&r, err);
     if (status == COT_OK)
@@ -176,7 +189,7 @@ cot_status cot_recipe_reduce(const cot_graph *graph, const cot_recipe *recipe, c
         cot_communities_free(communities);
     cot_lists_free(&r.members);
     cot_lists_free(&r.weights);
-    cot_roster_free(&r.roster);
+    cot_unranked_free(&r.found);
     cot_arena_free(&r.arena);
     return status;
 }

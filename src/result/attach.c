@@ -1,22 +1,11 @@
 #include "result/attach.h"
 
 #include "base/error.h"
-#include "base/pairs.h"
 #include "base/tally.h"
+#include "community/memberships.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-static void find_homes(const cot_communities *communities, uint32_t *homes, uint32_t *heaviest)
-{
-    const cot_lists *members = &communities->members;
-    for (uint32_t c = 0; c < members->count; c++)
-        for (uint64_t at = members->offsets[c]; at < members->offsets[c + 1]; at++)
-            if (communities->weights[at] > heaviest[members->values[at]]) {
-                heaviest[members->values[at]] = communities->weights[at];
-                homes[members->values[at]] = c;
-            }
-}
 
 /* Dividing by the root of the size keeps large communities from taking every stray. */
 static uint32_t choose_home(const cot_network *network, const cot_lists *members,
@@ -41,6 +30,14 @@ static uint32_t choose_home(const cot_network *network, const cot_lists *members
     return best;
 }
 
+static bool has_placed_neighbour(const cot_graph *graph, const uint32_t *homes, uint32_t v)
+{
+    for (uint32_t i = graph->offsets[v]; i < graph->offsets[v + 1]; i++)
+        if (homes[graph->neighbours[i]] != COT_NONE)
+            return true;
+    return false;
+}
+
 /* Outward from the placed genes, one step at a time, so that a gene goes by those nearer to them.
  */
 static void spread_homes(const cot_network *network, const cot_lists *members, uint32_t *homes,
@@ -54,43 +51,36 @@ static void spread_homes(const cot_network *network, const cot_lists *members, u
     if (arena->failed)
         return;
     for (uint32_t v = 0; v < graph->vertex_count; v++)
-        if ((reached[v] = homes[v] != COT_NONE))
-            queue[end++] = v;
+        if (homes[v] == COT_NONE && has_placed_neighbour(graph, homes, v))
+            reached[queue[end++] = v] = true;
     for (uint32_t first = 0; first < end;) {
         const uint32_t next = end;
+        for (uint32_t at = first; at < next; at++)
+            chosen[at] = choose_home(network, members, homes, queue[at], tally);
+        for (uint32_t at = first; at < next; at++)
+            homes[queue[at]] = chosen[at];
         for (; first < next; first++)
             for (uint32_t i = graph->offsets[queue[first]]; i < graph->offsets[queue[first] + 1];
-                 i++)
-                if (!reached[graph->neighbours[i]]) {
-                    reached[graph->neighbours[i]] = true;
-                    queue[end++] = graph->neighbours[i];
-                }
-        for (uint32_t at = next; at < end; at++)
-            chosen[at] = choose_home(network, members, homes, queue[at], tally);
-        for (uint32_t at = next; at < end; at++)
-            homes[queue[at]] = chosen[at];
+                 i++) {
+                const uint32_t u = graph->neighbours[i];
+                if (homes[u] == COT_NONE && !reached[u])
+                    reached[queue[end++] = u] = true;
+            }
     }
 }
 
-static cot_status add_members(cot_communities *communities, const uint32_t *homes,
-                              const uint32_t *heaviest, uint32_t vertex_count, cot_error *err)
+static cot_status add_members(cot_communities *communities, cot_memberships *known,
+                              const uint32_t *homes, const uint32_t *heaviest,
+                              uint32_t vertex_count, cot_error *err)
 {
     cot_lists *members = &communities->members;
-    cot_pairs vertices = {0}, weights = {0};
-    for (uint32_t c = 0; c < members->count; c++)
-        for (uint64_t at = members->offsets[c]; at < members->offsets[c + 1]; at++) {
-            cot_pairs_add(&vertices, c, members->values[at]);
-            cot_pairs_add(&weights, c, communities->weights[at]);
-        }
     for (uint32_t v = 0; v < vertex_count; v++)
-        if (heaviest[v] == 0 && homes[v] != COT_NONE) {
-            cot_pairs_add(&vertices, homes[v], v);
-            cot_pairs_add(&weights, homes[v], 1);
-        }
+        if (heaviest[v] == 0 && homes[v] != COT_NONE)
+            cot_memberships_add(known, homes[v], v, 1);
     cot_lists all = {0}, all_weights = {0};
-    cot_status status = cot_pairs_group(&vertices, members->count, &all, err);
+    cot_status status = cot_pairs_group(&known->vertices, members->count, &all, err);
     if (status == COT_OK)
-        status = cot_pairs_group(&weights, members->count, &all_weights, err);
+        status = cot_pairs_group(&known->weights, members->count, &all_weights, err);
     if (status == COT_OK) {
         cot_lists_free(members);
         free(communities->weights);
@@ -100,8 +90,6 @@ static cot_status add_members(cot_communities *communities, const uint32_t *home
     } else {
         cot_lists_free(&all);
     }
-    cot_pairs_free(&vertices);
-    cot_pairs_free(&weights);
     return status;
 }
 
@@ -111,13 +99,15 @@ cot_status cot_attach_genes(const cot_network *network, cot_communities *communi
     const uint32_t count = network->graph.vertex_count;
     cot_arena arena = {0};
     uint32_t *heaviest = cot_arena_alloc(&arena, count, sizeof *heaviest);
-    memset(homes, 0xff, count * sizeof *homes);
-    if (heaviest) {
-        find_homes(communities, homes, heaviest);
+    cot_memberships known = cot_memberships_of(communities);
+    cot_status status =
+        heaviest ? cot_find_homes(&known, count, homes, heaviest, err) : cot_fail_memory(err);
+    if (status == COT_OK) {
         spread_homes(network, &communities->members, homes, &arena);
+        status = arena.failed ? cot_fail_memory(err)
+                              : add_members(communities, &known, homes, heaviest, count, err);
     }
-    const cot_status status =
-        arena.failed ? cot_fail_memory(err) : add_members(communities, homes, heaviest, count, err);
+    cot_memberships_free(&known);
     cot_arena_free(&arena);
     return status;
 }

@@ -24,10 +24,9 @@ void cot_member_features(const cot_result *result, uint32_t community, uint64_t 
         (double)result->communities.weights[at] / result->ensemble.run_count;
 }
 
-double cot_member_confidence(const cot_result *result, uint32_t community, uint64_t at)
+double cot_member_confidence(const double features[COT_MEMBER_FEATURES])
 {
-    double features[COT_MEMBER_FEATURES], logit = 0;
-    cot_member_features(result, community, at, features);
+    double logit = 0;
     for (int f = 0; f < COT_MEMBER_FEATURES; f++)
         logit += cot_member_coefficients[f][0] * features[f];
     return cot_logistic(logit);

@@ -19,6 +19,6 @@ extern const double cot_member_coefficients[COT_MEMBER_FEATURES][1];
 /* `at` is the membership's place in communities.members.values; its articles must be counted. */
 void cot_member_features(const cot_result *result, uint32_t community, uint64_t at,
                          double features[COT_MEMBER_FEATURES]);
-double cot_member_confidence(const cot_result *result, uint32_t community, uint64_t at);
+double cot_member_confidence(const double features[COT_MEMBER_FEATURES]);
 
 #endif

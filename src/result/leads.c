@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/pairs.h"
+#include "base/share.h"
 #include "base/sort.h"
 #include "evidence/together.h"
 
@@ -10,6 +11,7 @@
 
 /* Only a community's first firm members are paired, and only its best pairs are looked up. */
 enum { PAIRED_MEMBERS = 256, WORDS = PAIRED_MEMBERS / 64, CANDIDATES = 1000, LEADS = 100 };
+enum { PIECE_COMMUNITIES = 8 };
 
 typedef struct {
     cot_lead *items;
@@ -87,16 +89,52 @@ static cot_status drop_those_together(const cot_network *network, const cot_inde
     return status;
 }
 
+typedef struct {
+    const cot_result *result;
+    size_t most; /* of a community */
+    candidates *parts;
+} search;
+
+static cot_status search_communities(void *context, cot_piece piece, cot_error *err)
+{
+    const search *s = context;
+    candidates found = {0};
+    bool added = true;
+    for (size_t c = piece.first; c < piece.end && added; c++)
+        added = add_candidates(s->result, (uint32_t)c, s->most, &found);
+    cot_pairs_free(&found.ranked);
+    s->parts[piece.number] = found;
+    return added ? COT_OK : cot_fail_memory(err);
+}
+
+static cot_status find_candidates(const cot_result *result, size_t most, candidates *found,
+                                  cot_error *err)
+{
+    const size_t count = result->communities.members.count;
+    const size_t piece_count = cot_piece_count(count, PIECE_COMMUNITIES);
+    search s = {result, most, cot_alloc(piece_count, sizeof *s.parts)};
+    if (!s.parts)
+        return cot_fail_memory(err);
+    const cot_status status =
+        cot_share_fallible(count, PIECE_COMMUNITIES, search_communities, &s, err);
+    for (size_t i = 0; i < piece_count; i++)
+        found->capacity += s.parts[i].count;
+    found->items = cot_alloc(found->capacity, sizeof *found->items);
+    for (candidates *part = s.parts; part < s.parts + piece_count; part++) {
+        for (size_t i = 0; found->items && i < part->count; i++)
+            found->items[found->count++] = part->items[i];
+        free(part->items);
+    }
+    free(s.parts);
+    return found->items ? status : cot_fail_memory(err);
+}
+
 cot_status cot_find_leads(cot_result *result, const cot_index *index, cot_error *err)
 {
     candidates found = {0};
-    cot_status status = COT_OK;
-    for (uint32_t c = 0; c < result->communities.members.count && status == COT_OK; c++)
-        if (!add_candidates(result, c, index ? CANDIDATES : LEADS, &found))
-            status = cot_fail_memory(err);
+    cot_status status = find_candidates(result, index ? CANDIDATES : LEADS, &found, err);
     if (status == COT_OK && index)
         status = drop_those_together(&result->network, index, &found, err);
-    cot_pairs_free(&found.ranked);
     result->leads = found.items;
     result->lead_count = (uint32_t)found.count;
     return status;

@@ -21,7 +21,8 @@ static const double LEAST_SCORE_SHARE = 0.4;
 typedef struct {
     uint32_t *places; /* by vertex: 1 + its place in the community at hand, or 0 */
     uint32_t *pmids;
-    size_t capacity;
+    double *best_scores; /* of the members' links to each other */
+    size_t capacity, score_capacity;
     bool failed;
 } counter;
 
@@ -51,25 +52,25 @@ static uint32_t count_articles(const cot_result *result, uint64_t first, uint64_
     return (uint32_t)cot_sort_unique_u32(space->pmids, count);
 }
 
-static double best_score(const cot_result *result, uint64_t at, const counter *space)
+static void judge_members(cot_result *result, const cot_graph *shaping, uint32_t community,
+                          counter *space)
 {
-    const cot_graph *graph = &result->network.graph;
-    const uint32_t v = result->communities.members.values[at];
+    const cot_lists *members = &result->communities.members;
+    const uint64_t first = members->offsets[community], end = members->offsets[community + 1];
+    space->failed |= !COT_RESERVE(space->best_scores, space->score_capacity, end - first);
+    if (space->failed)
+        return;
     double best = 0;
-    for (uint32_t i = graph->offsets[v]; i < graph->offsets[v + 1]; i++)
-        if (space->places[graph->neighbours[i]] > 0)
-            best = COT_MAX(best, result->network.scores[graph->edge_numbers[i]]);
-    return best;
-}
-
-static void doubt_weak_links(cot_result *result, uint64_t first, uint64_t end, const counter *space)
-{
-    double best = 0;
+    for (uint64_t at = first; at < end; at++) {
+        double features[COT_MEMBER_FEATURES];
+        cot_member_features(result, community, at, features);
+        result->members[at].confidence = cot_member_confidence(features);
+        best = fmax(best, space->best_scores[at - first] = features[COT_MEMBER_BEST_SCORE]);
+    }
     for (uint64_t at = first; at < end; at++)
-        best = fmax(best, best_score(result, at, space));
-    for (uint64_t at = first; at < end; at++)
-        result->members[at].tentative |= result->members[at].articles < SURE_ARTICLES &&
-                                         best_score(result, at, space) < LEAST_SCORE_SHARE * best;
+        result->members[at].tentative = cot_graph_degree(shaping, members->values[at]) == 0 ||
+                                        (result->members[at].articles < SURE_ARTICLES &&
+                                         space->best_scores[at - first] < LEAST_SCORE_SHARE * best);
 }
 
 /* A firm member's articles tie it to other firm members, so one that falls may take others along.
@@ -84,13 +85,10 @@ static void judge_community(cot_result *result, const cot_graph *shaping, uint32
     for (uint64_t at = first; at < end; at++) {
         cot_member_evidence *member = &result->members[at];
         member->articles = count_articles(result, first, at, false, space);
-        member->confidence =
-            shaping ? cot_member_confidence(result, community, at)
-                    : (double)result->communities.weights[at] / result->ensemble.run_count;
-        member->tentative = shaping && cot_graph_degree(shaping, members->values[at]) == 0;
+        member->confidence = (double)result->communities.weights[at] / result->ensemble.run_count;
     }
     if (shaping)
-        doubt_weak_links(result, first, end, space);
+        judge_members(result, shaping, community, space);
     for (bool changed = shaping != NULL; changed;) {
         changed = false;
         for (uint64_t at = first; at < end; at++)
@@ -113,13 +111,14 @@ static cot_status judge_communities(cot_result *result, const cot_graph *shaping
 #pragma omp parallel reduction(|| : failed) if (members->count > 100)
     {
         counter space = {cot_alloc(result->network.graph.vertex_count, sizeof *space.places)};
-#pragma omp for schedule(dynamic, 4)
+#pragma omp for schedule(dynamic)
         for (uint32_t c = 0; c < members->count; c++)
             if (space.places)
                 judge_community(result, shaping, c, &space);
         failed = space.failed || !space.places;
         free(space.places);
         free(space.pmids);
+        free(space.best_scores);
     }
     return failed ? cot_fail_memory(err) : COT_OK;
 }

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/pairs.h"
 #include "base/sort.h"
+#include "community/memberships.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -12,26 +12,10 @@ enum { MIN_TAIL_VERTICES = 30 };
 
 static cot_status list_memberships(cot_result *result, cot_error *err)
 {
-    const cot_communities *communities = &result->communities;
-    const size_t total = cot_lists_total(&communities->members);
-    cot_pairs by_weight = {0}, memberships = {0};
-    uint32_t *community_at = cot_alloc(total, sizeof *community_at);
-    for (uint32_t c = 0, at = 0; community_at && c < communities->members.count; c++)
-        for (; at < communities->members.offsets[c + 1]; at++) {
-            community_at[at] = c;
-            cot_pairs_add(&by_weight, ~communities->weights[at], at);
-        }
-    cot_sort_u64(by_weight.items, by_weight.count);
-    for (size_t i = 0; i < by_weight.count; i++) {
-        const uint32_t at = cot_pair_second(by_weight.items[i]);
-        cot_pairs_add(&memberships, communities->members.values[at], community_at[at]);
-    }
-    memberships.failed |= by_weight.failed || !community_at;
-    const cot_status status = cot_pairs_group(&memberships, result->network.graph.vertex_count,
-                                              &result->summary.memberships, err);
-    free(community_at);
-    cot_pairs_free(&by_weight);
-    cot_pairs_free(&memberships);
+    cot_memberships all = cot_memberships_of(&result->communities);
+    const cot_status status = cot_rank_memberships(&all, result->network.graph.vertex_count,
+                                                   &result->summary.memberships, err);
+    cot_memberships_free(&all);
     return status;
 }
 
@@ -53,12 +37,13 @@ static bool measure_components(const cot_graph *graph, cot_result_summary *summa
     return sizes != NULL;
 }
 
-/* The largest gap between the observed and the fitted share of each degree or more. */
+/* The largest gap between the observed and the fitted share of each degree or more; or the
+ * first that reaches `enough`. */
 static double misfit(const cot_result_summary *summary, uint32_t least, double tail,
-                     double exponent)
+                     double exponent, double enough)
 {
     double gap = 0, remaining = tail;
-    for (uint32_t degree = least; degree <= summary->max_degree; degree++) {
+    for (uint32_t degree = least; degree <= summary->max_degree && gap < enough; degree++) {
         if (summary->degree_counts[degree] == 0)
             continue;
         gap = fmax(gap, fabs(remaining / tail - pow((degree - 0.5) / (least - 0.5), 1 - exponent)));
@@ -81,7 +66,7 @@ static void fit_power_law(cot_result_summary *summary)
         if (++distinct < 3 || tail < MIN_TAIL_VERTICES)
             continue;
         const double exponent = 1 + tail / (log_sum - tail * log(least - 0.5));
-        const double gap = misfit(summary, least, tail, exponent);
+        const double gap = misfit(summary, least, tail, exponent, best);
         if (gap < best) {
             best = gap;
             summary->degree_exponent = exponent;
