@@ -1,43 +1,72 @@
 /* Linked into the program, this projects a job onto more cores than the machine has. The job plans
- * for its --threads but runs on one, and each piece that it hands to libgomp is timed and placed on
- * imagined cores. Only the chunks of dynamic loops, tasks, and the steps of a progress bar count as
- * pieces; all else is serial. Waiting for disks and contention for memory are not seen. */
+ * for its --threads but runs on one, and each piece that it hands to libgomp is timed, then placed
+ * on imagined cores. Only tasks, the chunks of dynamic loops, the runs, and indexing's files and
+ * batches count as pieces; all else is serial. Locks, waiting for disks and contention for memory
+ * are not seen. */
 #include "base/log.h"
 #include "base/memory.h"
+#include "imagined_cores.h"
+#include "index/annotation.h"
 
 #include <omp.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-enum { MOST_CORES = 1024, MOST_STAGES = 32 };
+enum { MOST_STAGES = 32 };
 
-typedef struct {
-    const char *name;
-    double work, path, projected; /* the path has unlimited cores for tasks */
-} stage;
+/* What libgomp is assumed to cost on a wide node. It adds to the time, and not to the work. */
+static const double JOIN_SECONDS = 10e-6, TASK_SECONDS = 2e-6, CHUNK_SECONDS = 0.2e-6;
 
 static stage stages[MOST_STAGES] = {{"Reading the input"}}, *current = stages;
-static size_t stage_count = 1;
+static size_t stage_count = 1, core_count = 1;
 
-static double work, now; /* seconds of CPU, and of imagined time on the strand in hand */
-static double tasks_end; /* of that strand's children */
-static double crowding;  /* what tasks have lost by having only so many cores */
-static unsigned depth;   /* of parallel regions */
+static step first_step;
+static strand main_strand = {&first_step, .at = &first_step}, *in_hand = &main_strand;
+static unsigned depth; /* of parallel regions */
 
 static struct {
-    bool is_shared, has_tasks, in_piece, looped;
-    size_t core_count, core;
-    double free_at[MOST_CORES];
+    bool is_shared, has_loop;
+    enum { NO_FILES, FILE_OPEN, FILE_READ } files;
 } region;
 
-static void tick(void)
+static void *new_record(size_t size)
 {
+    void *record = cot_alloc(1, size);
+    if (!record)
+        abort();
+    return record;
+}
+
+static void end_step(int then, double overhead)
+{
+    static double before;
     struct timespec clock;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &clock);
-    const double seconds = (double)clock.tv_sec + 1e-9 * (double)clock.tv_nsec;
-    now += seconds - work;
-    work = seconds;
+    const double now = (double)clock.tv_sec + 1e-9 * (double)clock.tv_nsec;
+    step *ended = in_hand->at;
+    *ended = (step){now - before + overhead, current, then};
+    current->work += now - before;
+    before = now;
+    if (then != END)
+        in_hand->at = ended->next = new_record(sizeof *ended);
+}
+
+static void begin_piece(double overhead)
+{
+    step *spawning = in_hand->at;
+    end_step(SPAWN, overhead);
+    strand *piece = spawning->child = new_record(sizeof *piece);
+    piece->first = piece->at = new_record(sizeof *piece->first);
+    piece->parent = in_hand;
+    in_hand = piece;
+}
+
+static void end_piece(void)
+{
+    end_step(END, 0);
+    in_hand = in_hand->parent;
 }
 
 static bool can_share(void)
@@ -45,59 +74,38 @@ static bool can_share(void)
     return depth == 1 && region.is_shared;
 }
 
-/* Ends the piece in hand. The next goes to the core that is free first; without one, all wait. */
+/* Ends the piece in hand, if any. Without a next one, all cores wait for each other. */
 static bool turn(bool has_next)
 {
     if (!can_share())
         return has_next;
-    tick();
-    for (size_t core = 0; !region.in_piece && core < region.core_count; core++)
-        region.free_at[core] = now;
-    region.free_at[region.core] = now;
-    for (size_t core = 0; core < region.core_count; core++)
-        if (has_next ? region.free_at[core] < now : region.free_at[core] > now)
-            now = region.free_at[region.core = core];
-    return region.in_piece = has_next;
+    if (in_hand != &main_strand)
+        end_piece();
+    if (has_next)
+        begin_piece(CHUNK_SECONDS);
+    else
+        end_step(AWAIT_ALL, JOIN_SECONDS);
+    return has_next;
 }
 
-typedef struct {
-    double work, now;
-} moment;
-
-static moment enter(unsigned threads)
+static void enter(unsigned threads)
 {
-    tick();
-    if (depth++ == 0) {
-        const size_t count = threads > 0 ? threads : (size_t)omp_get_max_threads();
-        region = (__typeof__(region)){count > 1, .core_count = COT_MIN(count, MOST_CORES)};
-    }
-    return (moment){work, now};
+    const size_t count = threads > 0 ? threads : (size_t)omp_get_max_threads();
+    core_count = COT_MIN(COT_MAX(core_count, count), MOST_CORES);
+    if (depth++ == 0)
+        region = (__typeof__(region)){count > 1};
 }
 
-/* Brent's bound stands in for the placing of tasks. */
-static void leave(moment start)
+static void leave(void)
 {
     turn(false);
-    tick();
-    if (--depth > 0 || !region.has_tasks)
-        return;
-    now = COT_MAX(now, tasks_end);
-    crowding += (work - start.work - (now - start.now)) / (double)region.core_count;
-}
-
-static void close_stage(void)
-{
-    tick();
-    static stage before;
-    current->work += work - before.work;
-    current->path += now - before.path;
-    current->projected += now + crowding - before.projected;
-    before = (stage){NULL, work, now, now + crowding};
+    depth--;
 }
 
 __attribute__((destructor)) static void print_stages(void)
 {
-    close_stage();
+    end_step(END, 0);
+    replay(&main_strand, core_count);
     for (const stage *s = stages; s < stages + stage_count; s++)
         fprintf(stderr, "stage\t%s\t%.3f\t%.3f\t%.3f\n", s->name, s->work, s->path, s->projected);
 }
@@ -116,7 +124,7 @@ WRAPPER(void, cot_call_stage, const char *name)
     __real_cot_call_stage(name);
     if (!name || depth > 0)
         return;
-    close_stage();
+    end_step(GO_ON, 0);
     for (current = stages; current < stages + stage_count && strcmp(current->name, name) != 0;)
         current++;
     if (current == stages + MOST_STAGES)
@@ -125,10 +133,10 @@ WRAPPER(void, cot_call_stage, const char *name)
         stages[stage_count++].name = name;
 }
 
-/* The runs are taken from a counter, not from a loop, and each ends in a step. */
+/* The runs are taken from a counter, not from a loop, and each ends in a step of progress. */
 WRAPPER(bool, cot_stop_requested, void)
 {
-    if (!region.in_piece && !region.looped)
+    if (in_hand == &main_strand && !region.has_loop)
         turn(true);
     return __real_cot_stop_requested();
 }
@@ -136,36 +144,65 @@ WRAPPER(bool, cot_stop_requested, void)
 WRAPPER(void, cot_progress_advance, cot_progress *progress, uint64_t amount)
 {
     __real_cot_progress_advance(progress, amount);
-    if (!region.looped)
+    if (!region.has_loop && region.files == NO_FILES)
         turn(true);
+}
+
+/* Indexing reads each file as one piece, which hands every batch to a piece of its own. */
+WRAPPER(void, cot_batch_clear, cot_batch *batch)
+{
+    if (!region.has_loop && region.files != FILE_OPEN) {
+        region.files = FILE_OPEN;
+        turn(true);
+    }
+    __real_cot_batch_clear(batch);
+}
+
+WRAPPER(void, cot_articles_close, cot_article_reader *reader)
+{
+    __real_cot_articles_close(reader);
+    if (region.files == FILE_OPEN)
+        region.files = FILE_READ;
+}
+
+WRAPPER(cot_status, cot_store_batch, const cot_annotator *annotator, const cot_batch *batch,
+        uint64_t key, cot_stored_segment *segment, cot_error *err)
+{
+    const bool is_piece = can_share() && region.files != NO_FILES;
+    if (is_piece)
+        begin_piece(TASK_SECONDS);
+    const cot_status status = __real_cot_store_batch(annotator, batch, key, segment, err);
+    if (is_piece)
+        end_piece();
+    return status;
 }
 
 WRAPPER(void, GOMP_parallel, body *run, void *data, unsigned threads, unsigned flags)
 {
-    const moment start = enter(threads);
+    enter(threads);
     __real_GOMP_parallel(run, data, 1, flags);
-    leave(start);
+    leave();
 }
 
 WRAPPER(void, GOMP_parallel_loop_nonmonotonic_dynamic, body *run, void *data, unsigned threads,
-        long first, long end, long step, long chunk, unsigned flags)
+        long first, long end, long stride, long chunk, unsigned flags)
 {
-    const moment start = enter(threads);
-    __real_GOMP_parallel_loop_nonmonotonic_dynamic(run, data, 1, first, end, step, chunk, flags);
-    leave(start);
+    enter(threads);
+    __real_GOMP_parallel_loop_nonmonotonic_dynamic(run, data, 1, first, end, stride, chunk, flags);
+    leave();
 }
 
 static bool turn_loop(bool has_next)
 {
-    region.looped |= can_share();
+    region.has_loop |= can_share();
     return turn(has_next);
 }
 
-WRAPPER(bool, GOMP_loop_nonmonotonic_dynamic_start, long first, long end, long step, long chunk,
+WRAPPER(bool, GOMP_loop_nonmonotonic_dynamic_start, long first, long end, long stride, long chunk,
         long *from, long *to)
 {
     return turn_loop(
-        __real_GOMP_loop_nonmonotonic_dynamic_start(first, end, step, chunk, from, to));
+        __real_GOMP_loop_nonmonotonic_dynamic_start(first, end, stride, chunk, from, to));
 }
 
 WRAPPER(bool, GOMP_loop_nonmonotonic_dynamic_next, long *from, long *to)
@@ -173,11 +210,11 @@ WRAPPER(bool, GOMP_loop_nonmonotonic_dynamic_next, long *from, long *to)
     return turn_loop(__real_GOMP_loop_nonmonotonic_dynamic_next(from, to));
 }
 
-WRAPPER(bool, GOMP_loop_ull_nonmonotonic_dynamic_start, bool up, ull first, ull end, ull step,
+WRAPPER(bool, GOMP_loop_ull_nonmonotonic_dynamic_start, bool up, ull first, ull end, ull stride,
         ull chunk, ull *from, ull *to)
 {
     return turn_loop(
-        __real_GOMP_loop_ull_nonmonotonic_dynamic_start(up, first, end, step, chunk, from, to));
+        __real_GOMP_loop_ull_nonmonotonic_dynamic_start(up, first, end, stride, chunk, from, to));
 }
 
 WRAPPER(bool, GOMP_loop_ull_nonmonotonic_dynamic_next, ull *from, ull *to)
@@ -188,23 +225,19 @@ WRAPPER(bool, GOMP_loop_ull_nonmonotonic_dynamic_next, ull *from, ull *to)
 WRAPPER(void, GOMP_task, body *run, void *data, void (*copy)(void *, void *), long size,
         long alignment, bool may_wait, unsigned flags, void **depend, int priority, void *detach)
 {
-    tick();
-    const double spawned = now, siblings_end = tasks_end;
-    tasks_end = 0;
+    /* The replay knows nothing of dependences, so a task that has any counts as serial. */
+    const bool is_piece = can_share() && may_wait && !depend;
+    if (is_piece)
+        begin_piece(TASK_SECONDS);
     __real_GOMP_task(run, data, copy, size, alignment, false, flags, depend, priority, detach);
-    tick();
-    tasks_end = COT_MAX(siblings_end, COT_MAX(tasks_end, now));
-    if (can_share() && may_wait) {
-        region.has_tasks = true;
-        now = spawned;
-    }
+    if (is_piece)
+        end_piece();
 }
 
 WRAPPER(void, GOMP_taskwait, void)
 {
     __real_GOMP_taskwait();
-    tick();
-    now = COT_MAX(now, tasks_end);
-    tasks_end = 0;
+    if (can_share())
+        end_step(AWAIT_CHILDREN, TASK_SECONDS);
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */

@@ -34,12 +34,16 @@ if meson.get_compiler('c').get_id() == 'gcc'
     'cot_progress_advance',
     'cot_stop_requested',
     'cot_call_stage',
+    'cot_batch_clear',
+    'cot_articles_close',
+    'cot_store_batch',
   ]
     timed_calls += '-Wl,--wrap=' + name
   endforeach
   executable(
     'critical_path',
     'critical_path.c',
+    'imagined_cores.c',
     '../src/cli/main.c',
     dependencies: [allocator, command_line, internals],
     link_args: timed_calls,
