@@ -16,6 +16,7 @@ library_sources += files(
   'output.c',
   'own_files.c',
   'pairs.c',
+  'pool.c',
   'provenance.c',
   'record.c',
   'share.c',

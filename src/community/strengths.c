@@ -57,11 +57,13 @@ static cot_status reward_shared_neighbours(const cot_graph *graph, double factor
         cot_arena_free(&arena);
         return cot_fail_memory(err);
     }
+#pragma omp parallel for schedule(dynamic, 8192) if (graph->edge_count > 20000)
     for (size_t i = 0; i < end_count; i++)
         by_end[i] = (float)strengths[graph->edge_numbers[i]];
 #pragma omp parallel for schedule(dynamic, 64) if (graph->edge_count > 20000)
     for (uint32_t v = 0; v < graph->vertex_count; v++)
         sum_detours_at(graph, by_end, v, rows + (size_t)omp_get_thread_num() * count, detours);
+#pragma omp parallel for schedule(dynamic, 8192) if (graph->edge_count > 20000)
     for (uint32_t e = 0; e < graph->edge_count; e++)
         strengths[e] += factor * sqrt(strengths[e] * detours[e]);
     cot_arena_free(&arena);
@@ -72,12 +74,17 @@ cot_status cot_edge_strengths(const cot_graph *graph, double detours, double *st
                               double *totals, cot_error *err)
 {
     const double largest = cot_largest_weight(graph);
-    memset(totals, 0, graph->vertex_count * sizeof *totals);
-    for (uint32_t e = 0; e < graph->edge_count; e++) {
+#pragma omp parallel for schedule(dynamic, 8192) if (graph->edge_count > 20000)
+    for (uint32_t e = 0; e < graph->edge_count; e++)
         strengths[e] = COT_MAX(cot_edge_weight(graph, e) / largest, LEAST_RELATIVE_WEIGHT);
-        totals[graph->edges[e].source] += strengths[e];
-        totals[graph->edges[e].target] += strengths[e];
+#pragma omp parallel for schedule(dynamic, 128) if (graph->edge_count > 20000)
+    for (uint32_t v = 0; v < graph->vertex_count; v++) {
+        double total = 0;
+        for (uint32_t i = graph->offsets[v]; i < graph->offsets[v + 1]; i++)
+            total += strengths[graph->edge_numbers[i]];
+        totals[v] = total;
     }
+#pragma omp parallel for schedule(dynamic, 8192) if (graph->edge_count > 20000)
     for (uint32_t e = 0; e < graph->edge_count; e++)
         strengths[e] /= sqrt(totals[graph->edges[e].source] * totals[graph->edges[e].target]);
     return detours > 0 ? reward_shared_neighbours(graph, detours, strengths, err) : COT_OK;

@@ -49,12 +49,14 @@ static cot_status choose_scale(const cot_graph *graph, cot_ties *ties, double *m
         return cot_fail_memory(err);
     }
     cot_graph_components(graph, components);
-    double all_strength = 0, all_strongest = 0;
-    for (uint32_t v = 0; v < graph->vertex_count; v++) {
+#pragma omp parallel for schedule(dynamic, 128) if (graph->edge_count > 20000)
+    for (uint32_t v = 0; v < graph->vertex_count; v++)
         for (uint32_t i = graph->offsets[v]; i < graph->offsets[v + 1]; i++) {
             masses[v] += ties->graph.strengths[i];
             strongest[v] = COT_MAX(strongest[v], ties->graph.strengths[i]);
         }
+    double all_strength = 0, all_strongest = 0;
+    for (uint32_t v = 0; v < graph->vertex_count; v++) {
         sums[components[v]].size++;
         sums[components[v]].strength += masses[v];
         sums[components[v]].strongest += strongest[v];
@@ -87,6 +89,7 @@ cot_status cot_ties_make(const cot_graph *graph, const cot_tuning *tuning, cot_t
     const cot_status status = cot_edge_strengths(graph, tuning->detours, by_edge, totals, err);
     if (status != COT_OK)
         return status;
+#pragma omp parallel for schedule(dynamic, 8192) if (graph->edge_count > 20000)
     for (size_t i = 0; i < end_count; i++)
         strengths[i] = (float)by_edge[graph->edge_numbers[i]];
     ties->graph =

@@ -2,16 +2,17 @@
  * less the more genes it has, and e is what its use by all genes would lead one to expect. */
 #include "evidence/gene_words.h"
 
-#include "base/error.h"
-#include "base/hash.h"
 #include "base/random.h"
+#include "base/share.h"
 #include "evidence/weights.h"
-#include "text/words.h"
 
-#include <coterie/runtime.h>
+#include <omp.h>
 #include <stdlib.h>
 
-enum { SHELF_ARTICLES = 512, BATCH_WORDS = 64, LEAST_ARTICLES_OF_A_WORD = 2 };
+enum { LEAST_ARTICLES_OF_A_WORD = 2, PIECE_KEYS = 4096 };
+
+/* Counting takes megabytes, so a piece of it must be worth them. */
+enum { LEAST_COUNTED_WORDS = 1 << 21, LEAST_PROFILED_WORDS = 1 << 18 };
 
 /* Beside neighbours, whose norm is 1. */
 static const double WORDS_NORM = 2;
@@ -19,27 +20,26 @@ static const double WORDS_NORM = 2;
 /* Shares are whole multiples of its inverse, so their sums are exact in any order. */
 static const float SHARE_UNITS = 1024;
 
-/* The distinct words of a stretch of the ledger's articles. */
-typedef struct {
-    uint32_t *words;
-    size_t capacity;
-    uint32_t ends[SHELF_ARTICLES + 1];
-} shelf;
+/* A word's use holds its shares above the count of its sampled articles. */
+enum { ARTICLE_BITS = 27 };
 
 typedef struct {
-    uint64_t shares;
-    uint32_t articles, last_article; /* the second is for finding repeats within one */
-} word_use;
-
-typedef struct {
-    const cot_index *index;
     const cot_ledger *ledger;
     const cot_cast *cast;
-    shelf *shelves;
-    size_t shelf_count;
-    word_use *uses; /* by word */
+    cot_word_sets words;             /* a set's weight is the shares of all its genes */
+    uint64_t (*uses)[COT_WORD_KEYS]; /* by piece of the articles, until summed in the first */
+    size_t table_count;
     double all_shares;
+    cot_profile *profiles;
 } library;
+
+/* One thread's space. */
+typedef struct {
+    uint32_t shares[COT_WORD_KEYS];
+    uint32_t *keys; /* those with a share */
+    cot_trait *traits;
+    size_t count, key_capacity, trait_capacity;
+} word_tally;
 
 /* Genes draw by the same lot, so their samples overlap. */
 static bool is_sampled(const library *l, uint32_t article, uint32_t gene)
@@ -59,152 +59,153 @@ static uint32_t share_of(const library *l, uint32_t article, const cot_entry *en
     return (uint32_t)(SHARE_UNITS * entry->probability / sqrtf((float)COT_MAX(company, 1)));
 }
 
-static bool has_letter(const char *word, size_t length)
+static uint32_t sum_shares(const void *context, uint32_t article)
 {
-    return strspn(word, "0123456789") < length;
+    const library *l = context;
+    uint32_t shares = 0;
+    for (uint32_t e = 0; e < cot_ledger_entry_count(l->ledger, article); e++)
+        shares += share_of(l, article, cot_ledger_entries(l->ledger, article) + e);
+    return shares;
 }
 
-/* In batches, so that the words' counts are in the cache by the time that they are needed. */
-static size_t next_keys(cot_words *words, const word_use *uses, uint32_t keys[BATCH_WORDS])
+static void count_uses(void *context, cot_piece piece)
 {
-    size_t count = 0;
-    for (cot_word word; count < BATCH_WORDS && cot_words_next(words, &word);) {
-        char folded[COT_WORD_BYTES];
-        const size_t length =
-            cot_fold(words->text + word.start, word.length, folded, sizeof folded);
-        if (length == 0 || (folded[0] <= '9' && !has_letter(folded, length)))
-            continue;
-        keys[count] = (uint32_t)(cot_hash(folded, length, 0) % COT_WORD_KEYS);
-        __builtin_prefetch(&uses[keys[count++]]);
+    const library *l = context;
+    uint64_t *uses = l->uses[piece.number];
+    for (const cot_word_set *set = l->words.sets + piece.first; set < l->words.sets + piece.end;
+         set++) {
+        const uint64_t use = (uint64_t)set->weight << ARTICLE_BITS | 1;
+        for (uint32_t i = 0, key = 0; i < set->step_count; i++)
+            uses[key += set->steps[i]] += set->steps[i] < COT_LONGEST_STEP ? use : 0;
     }
-    return count;
 }
 
-static bool shelve_words(const cot_article *text, uint32_t article, uint64_t shares, word_use *uses,
-                         shelf *to, uint32_t *end)
+static void sum_tables(void *context, cot_piece keys)
 {
-    if (!COT_RESERVE(to->words, to->capacity, *end + COT_MIN(text->text_length, COT_WORD_KEYS) + 1))
-        return false;
-    cot_words words = cot_words_of(text->text, text->text_length);
-    for (size_t count = BATCH_WORDS; count == BATCH_WORDS;) {
-        uint32_t keys[BATCH_WORDS];
-        count = next_keys(&words, uses, keys);
-        for (size_t i = 0; i < count; i++) {
-            word_use *use = &uses[keys[i]];
-            const bool is_new = use->last_article != article + 1;
-            *use = (word_use){use->shares + is_new * shares, use->articles + is_new, article + 1};
-            to->words[*end] = keys[i];
-            *end += is_new;
-        }
-    }
-    return true;
+    const library *l = context;
+    for (size_t table = 1; table < l->table_count; table++)
+        for (size_t key = keys.first; key < keys.end; key++)
+            l->uses[0][key] += l->uses[table][key];
 }
 
-static cot_status fill_shelf(const library *l, size_t number, cot_index_reader *reader,
-                             word_use *uses, cot_error *err)
+static cot_status count_all_uses(library *l, cot_error *err)
 {
-    const cot_ledger *ledger = l->ledger;
-    shelf *to = &l->shelves[number];
-    if (cot_stop_requested())
-        return cot_fail(err, COT_INTERRUPTED, "stopped");
-    const uint32_t first = (uint32_t)(number * SHELF_ARTICLES);
-    for (uint32_t i = 0; i < COT_MIN(SHELF_ARTICLES, ledger->article_count - first); i++) {
-        const uint32_t article = first + i;
-        uint64_t shares = 0;
-        for (uint32_t e = 0; e < cot_ledger_entry_count(ledger, article); e++)
-            shares += share_of(l, article, cot_ledger_entries(ledger, article) + e);
-        to->ends[i + 1] = to->ends[i];
-        if (shares == 0)
-            continue;
-        if (cot_index_read(l->index, ledger->articles[article].document, reader, err) != COT_OK)
-            return err->status;
-        if (!shelve_words(&reader->article, article, shares, uses, to, &to->ends[i + 1]))
-            return cot_fail_memory(err);
-    }
+    const size_t count = l->ledger->article_count;
+    l->table_count =
+        COT_MIN(l->words.step_count / LEAST_COUNTED_WORDS + 1, (size_t)omp_get_max_threads());
+    if (!(l->uses = cot_alloc(l->table_count, sizeof *l->uses)))
+        return cot_fail_memory(err);
+    cot_share(count, count / l->table_count + 1, count_uses, l);
+    cot_share(COT_WORD_KEYS, PIECE_KEYS, sum_tables, l);
+    uint64_t all_shares = 0;
+    for (uint32_t key = 0; key < COT_WORD_KEYS; key++)
+        all_shares += l->uses[0][key] >> ARTICLE_BITS;
+    l->all_shares = (double)all_shares;
     return COT_OK;
 }
 
-static void add_uses(word_use *totals, const word_use *own)
+/* Returns the number of words. */
+static uint32_t add_words(word_tally *tally, const cot_word_set *set, uint32_t share)
 {
-    for (uint32_t key = 0; key < COT_WORD_KEYS; key++) {
-        if (own[key].articles == 0)
+    uint32_t *keys = tally->keys + tally->count, word_count = set->step_count;
+    for (uint32_t i = 0, key = 0; i < set->step_count; i++) {
+        key += set->steps[i];
+        if (set->steps[i] == COT_LONGEST_STEP) {
+            word_count--;
             continue;
-#pragma omp atomic
-        totals[key].shares += own[key].shares;
-#pragma omp atomic
-        totals[key].articles += own[key].articles;
+        }
+        *keys = key;
+        keys += tally->shares[key] == 0;
+        tally->shares[key] += share;
     }
+    tally->count = (size_t)(keys - tally->keys);
+    return word_count;
 }
 
-static cot_status fill_shelves(library *l, cot_error *err)
+static void prefetch_words(const cot_word_set *set)
 {
-    cot_error failure = {0};
-#pragma omp parallel num_threads((int)COT_MIN((size_t)omp_get_max_threads(), l->shelf_count))
-    {
-        cot_error own;
-        cot_index_reader reader = {0};
-        word_use *uses = cot_alloc(COT_WORD_KEYS, sizeof *uses);
-        cot_status status = uses ? COT_OK : cot_fail_memory(&own);
-#pragma omp for schedule(dynamic) nowait
-        for (size_t s = 0; s < l->shelf_count; s++)
-            if (status == COT_OK)
-                status = fill_shelf(l, s, &reader, uses, &own);
-        if (status == COT_OK)
-            add_uses(l->uses, uses);
-        else
-            cot_error_share(&failure, &own);
-        cot_index_reader_free(&reader);
-        free(uses);
-    }
-    for (uint32_t key = 0; key < COT_WORD_KEYS; key++)
-        l->all_shares += (double)l->uses[key].shares;
-    if (failure.status != COT_OK)
-        *err = failure;
-    return failure.status;
+    for (uint32_t i = 0; i < set->step_count; i += 32)
+        __builtin_prefetch(set->steps + i);
 }
 
-static void profile_gene(const library *l, uint32_t gene, cot_tally tally, cot_profile *profile)
+/* Returns the shares of all the words, or -1 when out of memory. */
+static double tally_gene(const library *l, uint32_t gene, word_tally *tally)
 {
-    const cot_lists *by_gene = &l->ledger->by_gene;
+    enum { BATCH = 16 }; /* of articles, whose words are fetched together */
+    const uint32_t *articles = cot_lists_at(&l->ledger->by_gene, gene);
+    const size_t count = cot_lists_length(&l->ledger->by_gene, gene);
     double own_shares = 0;
-    for (size_t i = 0; i < cot_lists_length(by_gene, gene); i++) {
-        const uint32_t article = cot_lists_at(by_gene, gene)[i];
-        if (!is_sampled(l, article, gene))
-            continue;
-        const shelf *from = &l->shelves[article / SHELF_ARTICLES];
-        const uint32_t *ends = from->ends + article % SHELF_ARTICLES;
-        const double share =
-            ends[0] < ends[1] ? share_of(l, article, cot_ledger_find(l->ledger, article, gene)) : 0;
-        for (uint32_t at = ends[0]; share > 0 && at < ends[1]; at++)
-            cot_tally_add(&tally, from->words[at], share);
-        own_shares += share * (ends[1] - ends[0]);
+    for (size_t i = 0; i < count;) {
+        uint32_t sampled[BATCH], shares[BATCH], size = 0;
+        for (; i < count && size < BATCH; i++)
+            size += is_sampled(l, sampled[size] = articles[i], gene);
+        for (uint32_t s = 0; s < size; s++)
+            prefetch_words(&l->words.sets[sampled[s]]);
+        for (uint32_t s = 0; s < size; s++)
+            shares[s] = share_of(l, sampled[s], cot_ledger_find(l->ledger, sampled[s], gene));
+        for (uint32_t s = 0; s < size; s++) {
+            const cot_word_set *set = &l->words.sets[sampled[s]];
+            if (!COT_RESERVE(tally->keys, tally->key_capacity, tally->count + set->step_count + 1))
+                return -1;
+            if (shares[s] > 0)
+                own_shares += (double)shares[s] * add_words(tally, set, shares[s]);
+        }
     }
-    for (uint32_t i = 0; i < tally.count; i++) {
-        const word_use *use = &l->uses[tally.keys[i]];
-        double *sum = &tally.sums[tally.keys[i]];
-        const double excess = *sum * l->all_shares / (own_shares * (double)use->shares);
-        *sum *= use->articles >= LEAST_ARTICLES_OF_A_WORD && excess > 1 ? logf((float)excess) : 0;
+    return own_shares;
+}
+
+static bool profile_gene(const library *l, uint32_t gene, word_tally *tally, cot_profile *profile)
+{
+    tally->count = 0;
+    const double own_shares = tally_gene(l, gene, tally);
+    if (own_shares < 0 || !COT_RESERVE(tally->traits, tally->trait_capacity, tally->count))
+        return false;
+    size_t count = 0;
+    for (size_t i = 0; i < tally->count; i++) {
+        const uint32_t key = tally->keys[i];
+        const uint64_t use = l->uses[0][key];
+        const double sum = tally->shares[key];
+        const double excess = sum * l->all_shares / (own_shares * (double)(use >> ARTICLE_BITS));
+        tally->shares[key] = 0;
+        tally->traits[count] = (cot_trait){key, excess};
+        tally->keys[count] = (uint32_t)sum;
+        count += (use % (1 << ARTICLE_BITS) >= LEAST_ARTICLES_OF_A_WORD) & (excess > 1);
     }
+    const uint32_t *sums = tally->keys; /* which have taken their places */
+    for (size_t i = 0; i < count; i++)
+        tally->traits[i].value = (double)sums[i] * logf((float)tally->traits[i].value);
     cot_profile_extend(profile, (cot_trait_kind){COT_PROFILE_WORDS, l->cast->count, WORDS_NORM},
-                       &tally);
+                       tally->traits, count);
+    return true;
+}
+
+static cot_status profile_genes(void *context, cot_piece piece, cot_error *err)
+{
+    const library *l = context;
+    word_tally *tally = cot_alloc(1, sizeof *tally);
+    if (!tally)
+        return cot_fail_memory(err);
+    bool done = true;
+    for (size_t v = piece.first; v < piece.end && done; v++)
+        done = profile_gene(l, l->cast->genes[v], tally, &l->profiles[v]);
+    free(tally->keys);
+    free(tally->traits);
+    free(tally);
+    return done ? COT_OK : cot_fail_memory(err);
 }
 
 cot_status cot_find_gene_words(const cot_index *index, const cot_ledger *ledger,
                                const cot_cast *cast, cot_profile *profiles, cot_error *err)
 {
-    cot_arena arena = {0};
-    library l = {index, ledger, cast, .shelf_count = ledger->article_count / SHELF_ARTICLES + 1};
-    l.shelves = cot_arena_alloc(&arena, l.shelf_count, sizeof *l.shelves);
-    l.uses = cot_arena_alloc(&arena, COT_WORD_KEYS, sizeof *l.uses);
-    const cot_tally *tallies = cot_tallies_make(&arena, COT_WORD_KEYS);
-    const cot_status status = arena.failed ? cot_fail_memory(err) : fill_shelves(&l, err);
+    library l = {ledger, cast, .profiles = profiles};
+    cot_status status = cot_word_sets_read(index, ledger, sum_shares, &l, &l.words, err);
+    if (status == COT_OK)
+        status = count_all_uses(&l, err);
     if (status == COT_OK) {
-#pragma omp parallel for schedule(dynamic, 16)
-        for (uint32_t v = 0; v < cast->count; v++)
-            profile_gene(&l, cast->genes[v], tallies[omp_get_thread_num()], &profiles[v]);
+        const size_t pieces = l.words.step_count / LEAST_PROFILED_WORDS + 1;
+        status = cot_share_fallible(cast->count, cast->count / pieces + 1, profile_genes, &l, err);
     }
-    for (size_t s = 0; l.shelves && s < l.shelf_count; s++)
-        free(l.shelves[s].words);
-    cot_arena_free(&arena);
+    free(l.uses);
+    cot_word_sets_free(&l.words);
     return status;
 }

@@ -4,9 +4,7 @@
 
 #include "evidence/pairs.h"
 #include "evidence/profiles.h"
-
-/* Words are known only by a hash below this. */
-#define COT_WORD_KEYS (1U << 18)
+#include "evidence/word_sets.h"
 
 /* A gene with more articles is judged by a sample of about this many, so the text that is read
  * grows with the genes and not with the corpus. */

@@ -3,13 +3,13 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/pairs.h"
-#include "base/share.h"
+#include "base/pool.h"
+#include "evidence/index_pass.h"
 #include "index/reader.h"
 
-#include <coterie/runtime.h>
 #include <stdlib.h>
 
-enum { SHEET_ARTICLES = 4096 };
+enum { SHEET_ARTICLES = 2048 };
 
 /* A stretch of the selection, which one thread reads. */
 typedef struct {
@@ -104,31 +104,32 @@ typedef struct {
     const cot_selection *selection;
     sheet *sheets;
     cot_ledger *ledger;
-    cot_lists genes; /* by article */
+    cot_pool pool; /* holds the sheets' arrays */
 } office;
 
-/* Gives back the pages of the blocks that lie between this sheet's start and the next one's. */
-static void release_passed(const cot_index *index, const cot_selection *selection, cot_piece piece)
+static uint32_t document_of(const void *context, size_t item)
 {
-    uint32_t from = selection->documents[piece.first], block = 0, end = 0;
-    uint32_t to = selection->documents[COT_MIN(piece.end, selection->count - 1)];
-    cot_error ignored;
-    if (cot_index_locate(index, &from, &block, &ignored) == COT_OK &&
-        cot_index_locate(index, &to, &end, &ignored) == COT_OK)
-        for (; block < end; block++)
-            cot_index_release(index, block);
+    return ((const office *)context)->selection->documents[item];
 }
 
 static cot_status fill_sheet(void *context, cot_piece piece, cot_error *err)
 {
-    const office *o = context;
+    office *o = context;
     clerk own = o->model;
     sheet filled = {0};
-    cot_status status = cot_stop_requested() ? cot_fail(err, COT_INTERRUPTED, "stopped") : COT_OK;
+    cot_status status = COT_OK;
     for (size_t i = piece.first; i < piece.end && status == COT_OK; i++)
         status = read_article(&own, o->selection->documents[i], &filled, err);
-    o->sheets[piece.number] = filled;
-    release_passed(own.index, o->selection, piece);
+    sheet *kept = &o->sheets[piece.number];
+    *kept = filled;
+    kept->articles =
+        cot_pool_copy(&o->pool, filled.articles, filled.article_count, sizeof *filled.articles);
+    kept->entries =
+        cot_pool_copy(&o->pool, filled.entries, filled.entry_count, sizeof *filled.entries);
+    if (status == COT_OK && (!kept->articles || !kept->entries))
+        status = cot_fail_memory(err);
+    free(filled.articles);
+    free(filled.entries);
     cot_index_reader_free(&own.reader);
     free(own.facts);
     return status;
@@ -141,12 +142,34 @@ static void copy_sheet(void *context, cot_piece piece)
     for (size_t i = 0; i < from->article_count; i++) {
         cot_ledger_article *article = &o->ledger->articles[from->first_article + i];
         *article = from->articles[i];
-        o->genes.offsets[from->first_article + i] = article->first_entry += from->first_entry;
+        article->first_entry += from->first_entry;
     }
-    for (size_t i = 0; i < from->entry_count; i++) {
-        o->ledger->entries[from->first_entry + i] = from->entries[i];
-        o->genes.values[from->first_entry + i] = from->entries[i].gene;
-    }
+    memcpy(o->ledger->entries + from->first_entry, from->entries,
+           from->entry_count * sizeof *from->entries);
+}
+
+static void deal_articles(void *context, cot_piece piece, uint64_t *places, bool filling)
+{
+    const cot_ledger *ledger = context;
+    for (uint32_t article = (uint32_t)piece.first; article < piece.end; article++)
+        for (const cot_entry *entry = cot_ledger_entries(ledger, article),
+                             *end = cot_ledger_entries(ledger, article + 1);
+             entry < end; entry++) {
+            const uint64_t place = places[entry->gene]++;
+            if (filling)
+                ledger->by_gene.values[place] = article;
+        }
+}
+
+static cot_status list_by_gene(cot_ledger *ledger, cot_error *err)
+{
+    const size_t entry_count = ledger->articles[ledger->article_count].first_entry;
+    cot_lists *lists = &ledger->by_gene;
+    *lists = (cot_lists){ledger->gene_count, .values = cot_alloc(entry_count, sizeof(uint32_t))};
+    if (lists->values)
+        lists->offsets = cot_deal(&(cot_dealing){ledger->article_count, entry_count,
+                                                 ledger->gene_count, deal_articles, ledger});
+    return lists->offsets ? COT_OK : cot_fail_memory(err);
 }
 
 static cot_status bind_sheets(sheet *sheets, size_t sheet_count, cot_ledger *ledger, cot_error *err)
@@ -167,18 +190,11 @@ static cot_status bind_sheets(sheet *sheets, size_t sheet_count, cot_ledger *led
     const uint32_t count = ledger->article_count;
     ledger->articles = cot_alloc((size_t)count + 1, sizeof *ledger->articles);
     ledger->entries = cot_alloc(entry_count, sizeof *ledger->entries);
-    cot_lists genes = {count, cot_alloc((size_t)count + 1, sizeof *genes.offsets),
-                       cot_alloc(entry_count, sizeof *genes.values)};
-    if (!ledger->articles || !ledger->entries || !genes.offsets || !genes.values) {
-        cot_lists_free(&genes);
+    if (!ledger->articles || !ledger->entries)
         return cot_fail_memory(err);
-    }
-    ledger->articles[count].first_entry = genes.offsets[count] = entry_count;
-    cot_share(sheet_count, 1, copy_sheet,
-              &(office){.sheets = sheets, .ledger = ledger, .genes = genes});
-    const cot_status status = cot_lists_invert(&genes, ledger->gene_count, &ledger->by_gene, err);
-    cot_lists_free(&genes);
-    return status;
+    ledger->articles[count].first_entry = entry_count;
+    cot_share(sheet_count, 1, copy_sheet, &(office){.sheets = sheets, .ledger = ledger});
+    return COT_OK;
 }
 
 cot_status cot_ledger_read(const cot_index *index, const cot_selection *selection,
@@ -191,16 +207,16 @@ cot_status cot_ledger_read(const cot_index *index, const cot_selection *selectio
     sheet *sheets = cot_alloc(sheet_count, sizeof *sheets);
     if (!sheets)
         return cot_fail_memory(err);
-    cot_status status =
-        cot_share_fallible(selection->count, SHEET_ARTICLES, fill_sheet,
-                           &(office){{index, source, limits}, selection, sheets}, err);
+    office o = {{index, source, limits}, selection, sheets};
+    cot_status status = cot_pass_over_index(
+        &(cot_index_pass){index, selection->count, SHEET_ARTICLES, document_of, fill_sheet, &o},
+        err);
     if (status == COT_OK)
         status = bind_sheets(sheets, sheet_count, ledger, err);
-    for (size_t s = 0; s < sheet_count; s++) {
-        free(sheets[s].articles);
-        free(sheets[s].entries);
-    }
+    cot_pool_free(&o.pool);
     free(sheets);
+    if (status == COT_OK)
+        status = list_by_gene(ledger, err);
     if (status != COT_OK)
         cot_ledger_free(ledger);
     return status;

@@ -62,6 +62,22 @@ static inline uint32_t cot_ledger_entry_count(const cot_ledger *ledger, uint32_t
                       ledger->articles[article].first_entry);
 }
 
+/* Returns articles[i], and starts to fetch those that follow it: they lie far apart in memory. */
+static inline uint32_t cot_ledger_step(const cot_ledger *ledger, const uint32_t *articles,
+                                       size_t count, size_t i)
+{
+    const size_t ahead = 8;
+    if (i + 2 * ahead < count)
+        __builtin_prefetch(&ledger->articles[articles[i + 2 * ahead]].first_entry);
+    if (i + ahead < count) {
+        const cot_entry *entries = cot_ledger_entries(ledger, articles[i + ahead]);
+        __builtin_prefetch(&ledger->articles[articles[i + ahead] + 1].first_entry);
+        __builtin_prefetch(entries);
+        __builtin_prefetch(entries + 4);
+    }
+    return articles[i];
+}
+
 /* The article must hold the gene. */
 const cot_entry *cot_ledger_find(const cot_ledger *ledger, uint32_t article, uint32_t gene);
 

@@ -1,11 +1,13 @@
 library_sources += files(
   'citations.c',
   'gene_words.c',
+  'index_pass.c',
   'ledger.c',
   'pairs.c',
   'profiles.c',
   'together.c',
   'tour.c',
+  'word_sets.c',
 )
 
 # Sentences.

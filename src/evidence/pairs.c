@@ -30,8 +30,10 @@ static inline void meet_partners(const pairing *p, uint32_t v, cot_tally *tally,
 {
     const cot_ledger *ledger = p->ledger;
     const uint32_t gene = p->cast->genes[v];
-    for (size_t i = 0; i < cot_lists_length(&ledger->by_gene, gene); i++) {
-        const uint32_t article = cot_lists_at(&ledger->by_gene, gene)[i];
+    const size_t article_count = cot_lists_length(&ledger->by_gene, gene);
+    for (size_t i = 0; i < article_count; i++) {
+        const uint32_t article =
+            cot_ledger_step(ledger, cot_lists_at(&ledger->by_gene, gene), article_count, i);
         const uint32_t count = cot_ledger_entry_count(ledger, article);
         const cot_entry *own = cot_ledger_find(ledger, article, gene);
         if (cot_pair_company(ledger, article, own, own) > p->most_company)

@@ -2,9 +2,8 @@
 #ifndef COT_EVIDENCE_PROFILES_H
 #define COT_EVIDENCE_PROFILES_H
 
-#include "base/tally.h"
-
-#include <coterie/status.h>
+#include <stddef.h>
+#include <stdint.h>
 
 enum {
     COT_PROFILE_NEIGHBOURS = 100,
@@ -24,7 +23,13 @@ typedef struct {
     double norm; /* the length that its part of the vector gets */
 } cot_trait_kind;
 
-/* Appends the tally's largest positive sums, and clears it. */
-void cot_profile_extend(cot_profile *profile, cot_trait_kind kind, cot_tally *tally);
+typedef struct {
+    uint32_t key;
+    double value;
+} cot_trait;
+
+/* Appends the traits with the largest positive values. No two may have one key. */
+void cot_profile_extend(cot_profile *profile, cot_trait_kind kind, const cot_trait *traits,
+                        size_t count);
 
 #endif

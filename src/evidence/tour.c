@@ -2,14 +2,12 @@
 
 #include "base/memory.h"
 #include "base/pairs.h"
-#include "base/share.h"
 #include "base/sort.h"
-#include "index/reader.h"
+#include "evidence/index_pass.h"
 
-#include <coterie/runtime.h>
 #include <stdlib.h>
 
-enum { MOST_LEGS = 512, LEAST_LEG_ITEMS = 1024 };
+enum { MOST_LEGS = 1024, LEAST_LEG_ITEMS = 256 };
 
 typedef struct {
     const cot_tour *tour;
@@ -37,29 +35,33 @@ static cot_status travel(void *context, cot_piece leg, cot_error *err)
     const uint64_t first = r->starts[leg.first], end = r->starts[leg.end];
     cot_sort_u64(r->stops + first, end - first);
     cot_citer citer = {r->tour->index, r->tour->ledger};
-    cot_status status = cot_stop_requested() ? cot_fail(err, COT_INTERRUPTED, "stopped") : COT_OK;
-    for (uint64_t at = first; at < end && status == COT_OK; at++) {
-        const uint32_t block = citer.reader.block;
-        const bool has_read = citer.has_read;
+    cot_status status = COT_OK;
+    for (uint64_t at = first; at < end && status == COT_OK; at++)
         status = r->tour->visit(r->tour->context, &citer, cot_pair_second(r->stops[at]), err);
-        if (has_read && citer.reader.block == block + 1) /* the tour will not come back */
-            cot_index_release(citer.index, block);
-    }
-    if (citer.has_read)
-        cot_index_release(citer.index, citer.reader.block);
     cot_citer_free(&citer);
     return status;
 }
 
+static uint32_t first_document(const void *context, size_t leg)
+{
+    const route *r = context;
+    const cot_ledger *ledger = r->tour->ledger;
+    return ledger->articles[COT_MIN(leg * r->leg_articles, ledger->article_count - 1)].document;
+}
+
 cot_status cot_tour_articles(const cot_tour *tour, cot_error *err)
 {
+    if (tour->ledger->article_count == 0)
+        return COT_OK;
     const uint32_t legs = (uint32_t)COT_MIN(tour->count / LEAST_LEG_ITEMS + 1, MOST_LEGS);
     route r = {tour, tour->ledger->article_count / legs + 1,
                cot_alloc(tour->count, sizeof *r.stops)};
     if (r.stops)
         r.starts = cot_deal(&(cot_dealing){tour->count, tour->count, legs, deal_stops, &r});
     const cot_status status =
-        r.starts ? cot_share_fallible(legs, 1, travel, &r, err) : cot_fail_memory(err);
+        r.starts ? cot_pass_over_index(
+                       &(cot_index_pass){tour->index, legs, 1, first_document, travel, &r}, err)
+                 : cot_fail_memory(err);
     free(r.stops);
     free(r.starts);
     return status;

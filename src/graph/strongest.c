@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "base/share.h"
 
 #include <stdatomic.h>
 
@@ -41,30 +42,37 @@ static void choose_edges(const cot_graph *graph, const cot_thinning *thinning, u
         atomic_store_explicit(&chosen[best[i]], true, memory_order_relaxed);
 }
 
+static bool is_chosen(const void *chosen, size_t edge)
+{
+    return atomic_load_explicit((const atomic_bool *)chosen + edge, memory_order_relaxed);
+}
+
 cot_status cot_strongest_edges(const cot_graph *graph, const cot_thinning *thinning,
                                cot_graph *thin, cot_error *err)
 {
-    const size_t most = COT_MIN(graph->edge_count, (size_t)graph->vertex_count * thinning->kept);
     cot_arena arena = {0};
     atomic_bool *chosen = cot_arena_alloc(&arena, graph->edge_count, sizeof *chosen);
-    cot_edge *edges = cot_arena_alloc(&arena, most, sizeof *edges);
-    double *weights = cot_arena_alloc(&arena, most, sizeof *weights);
-    if (arena.failed) {
-        cot_arena_free(&arena);
-        return cot_fail_memory(err);
-    }
-#pragma omp parallel for schedule(dynamic, 64) if (graph->edge_count > 20000)
-    for (uint32_t v = 0; v < graph->vertex_count; v++)
-        if (!thinning->included || thinning->included[v])
-            choose_edges(graph, thinning, v, chosen);
+    const uint32_t *numbers = NULL;
     size_t count = 0;
-    for (uint32_t e = 0; e < graph->edge_count; e++)
-        if (atomic_load_explicit(&chosen[e], memory_order_relaxed)) {
-            weights[count] = thinning->strengths[e];
-            edges[count++] = graph->edges[e];
+    if (chosen) {
+#pragma omp parallel for schedule(dynamic, 32) if (graph->edge_count > 20000)
+        for (uint32_t v = 0; v < graph->vertex_count; v++)
+            if (!thinning->included || thinning->included[v])
+                choose_edges(graph, thinning, v, chosen);
+        numbers = cot_arena_adopt(&arena, cot_pick(graph->edge_count, is_chosen, chosen, &count));
+    }
+    cot_edge *edges = cot_arena_alloc(&arena, count, sizeof *edges);
+    double *weights = thinning->weighted ? cot_arena_alloc(&arena, count, sizeof *weights) : NULL;
+    cot_status status = arena.failed ? cot_fail_memory(err) : COT_OK;
+    if (status == COT_OK && numbers) {
+#pragma omp parallel for schedule(dynamic, 4096) if (count > 20000)
+        for (size_t i = 0; i < count; i++) {
+            edges[i] = graph->edges[numbers[i]];
+            if (weights)
+                weights[i] = thinning->strengths[numbers[i]];
         }
-    const cot_status status = cot_graph_from_edges(
-        graph->vertex_count, edges, thinning->weighted ? weights : NULL, count, thin, err);
+        status = cot_graph_from_edges(graph->vertex_count, edges, weights, count, thin, err);
+    }
     cot_arena_free(&arena);
     return status;
 }

@@ -318,7 +318,8 @@ cot_status cot_index_gene_facts(const cot_index *index, uint32_t number, cot_ind
  * touched would soon hold the whole index. One that jumps about needs the vocabulary again. */
 static void leave_block(const cot_index *index, const cot_index_reader *reader)
 {
-    if (index->facts.block_count <= FEW_BLOCKS || reader->block >= index->facts.block_count)
+    if (index->facts.block_count <= FEW_BLOCKS || reader->block_reads == 0 ||
+        reader->block >= index->facts.block_count)
         return;
     const cot_segment *text = index->parts[reader->block].text;
     if (reader->block_reads >= READS_WORTH_A_VOCABULARY)

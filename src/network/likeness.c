@@ -3,25 +3,33 @@
  * processor's choosing, and shards on unlike nodes must agree. */
 #include "network/likeness.h"
 
-#include "base/error.h"
-#include "base/pairs.h"
+#include "base/memory.h"
 #include "base/random.h"
+#include "base/share.h"
 #include "machine/wide.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { LANES = 8, MOST_DIRECTIONS = 128, ITERATIONS = 2, SLICES = 64 };
+enum { LANES = 8, MOST_DIRECTIONS = 128, ITERATIONS = 2, SLICES = 64, BUNDLE_KEYS = 16 };
 
 /* A direction with less of the largest one's square is rounding noise. */
 static const double LEAST_PIVOT = 1e-10;
+
+typedef struct {
+    uint32_t key, vertex;
+    float weight;
+} holder;
 
 typedef struct {
     const cot_profile *profiles;
     const float *says;
     uint32_t count;
     size_t width;
-    cot_lists holders; /* by key: vertex * COT_PROFILE_TRAITS + place */
-    uint32_t *rows;    /* by key: its row in `of_keys` */
+    holder *holders;  /* by bundle of keys, then by vertex */
+    uint64_t *starts; /* by bundle, there */
+    uint32_t bundle_count;
+    uint32_t *rows; /* by key: its row in `of_keys`, or if none holds it, the next one's */
     float *of_vertices, *of_keys;
     double *grams; /* one for each slice of the vertices */
 } space;
@@ -43,15 +51,15 @@ static inline float dot(const float *a, const float *b, size_t width)
            ((sums[2] + sums[6]) + (sums[3] + sums[7]));
 }
 
-COT_WIDE static void place_key(const space *s, uint32_t key)
+COT_WIDE static void place_keys(const space *s, size_t bundle)
 {
-    float *sum = s->of_keys + s->rows[key] * s->width;
-    memset(sum, 0, s->width * sizeof *sum);
-    for (size_t i = 0; i < cot_lists_length(&s->holders, key); i++) {
-        const uint32_t holder = cot_lists_at(&s->holders, key)[i], v = holder / COT_PROFILE_TRAITS;
-        add_multiple(sum, s->of_vertices + v * s->width,
-                     s->says[v] * s->profiles[v].values[holder % COT_PROFILE_TRAITS], s->width);
-    }
+    const uint32_t *rows = s->rows + bundle * BUNDLE_KEYS;
+    memset(s->of_keys + rows[0] * s->width, 0,
+           (rows[BUNDLE_KEYS] - rows[0]) * s->width * sizeof *s->of_keys);
+    for (const holder *h = s->holders + s->starts[bundle]; h < s->holders + s->starts[bundle + 1];
+         h++)
+        add_multiple(s->of_keys + s->rows[h->key] * s->width, s->of_vertices + h->vertex * s->width,
+                     h->weight, s->width);
 }
 
 /* Places a slice's vertices by their keys, and sums the products of their coordinates. */
@@ -124,10 +132,9 @@ static void find_places(const space *s)
                 s->of_vertices[v * s->width + i] = (float)(cot_random_unit(&random) - 0.5);
         }
         for (int iteration = 1; iteration <= ITERATIONS; iteration++) {
-#pragma omp for schedule(dynamic, 256)
-            for (uint32_t key = 0; key < s->holders.count; key++)
-                if (cot_lists_length(&s->holders, key) > 0)
-                    place_key(s, key);
+#pragma omp for schedule(dynamic, 4)
+            for (uint32_t bundle = 0; bundle < s->bundle_count; bundle++)
+                place_keys(s, bundle);
 #pragma omp for schedule(dynamic)
             for (uint32_t slice = 0; slice < SLICES; slice++)
                 place_vertices(s, slice);
@@ -140,15 +147,40 @@ static void find_places(const space *s)
     }
 }
 
-static cot_status list_holders(space *s, uint32_t key_count, cot_error *err)
+static void deal_holders(void *context, cot_piece piece, uint64_t *places, bool filling)
 {
-    cot_pairs traits = {0};
+    const space *s = context;
+    for (uint32_t v = (uint32_t)piece.first; v < piece.end; v++) {
+        const cot_profile *profile = &s->profiles[v];
+        for (uint32_t i = 0; i < profile->length; i++) {
+            const uint64_t place = places[profile->keys[i] / BUNDLE_KEYS]++;
+            if (filling)
+                s->holders[place] = (holder){profile->keys[i], v, s->says[v] * profile->values[i]};
+        }
+    }
+}
+
+/* Returns the number of rows. */
+static size_t list_holders(space *s, cot_arena *arena)
+{
+    size_t count = 0;
     for (uint32_t v = 0; v < s->count; v++)
-        for (uint32_t i = 0; i < s->profiles[v].length; i++)
-            cot_pairs_add(&traits, s->profiles[v].keys[i], v * COT_PROFILE_TRAITS + i);
-    const cot_status status = cot_pairs_group(&traits, key_count, &s->holders, err);
-    cot_pairs_free(&traits);
-    return status;
+        count += s->profiles[v].length;
+    const size_t key_count = (size_t)s->bundle_count * BUNDLE_KEYS;
+    s->rows = cot_arena_alloc(arena, key_count + 1, sizeof *s->rows);
+    s->holders = cot_arena_alloc(arena, count, sizeof *s->holders);
+    if (!arena->failed)
+        s->starts = cot_arena_adopt(
+            arena, cot_deal(&(cot_dealing){s->count, count, s->bundle_count, deal_holders, s}));
+    if (arena->failed)
+        return 0;
+#pragma omp parallel for schedule(dynamic, 64)
+    for (uint32_t bundle = 0; bundle < s->bundle_count; bundle++)
+        for (uint64_t at = s->starts[bundle]; at < s->starts[bundle + 1]; at++)
+            s->rows[s->holders[at].key + 1] = 1;
+    for (size_t key = 0; key < key_count; key++)
+        s->rows[key + 1] += s->rows[key];
+    return s->rows[key_count];
 }
 
 /* With as many directions as genes, all would be at right angles. */
@@ -163,14 +195,9 @@ cot_status cot_measure_likeness(const cot_graph *graph, const cot_profile *profi
                                 cot_error *err)
 {
     space s = {profiles, says, graph->vertex_count, choose_width(graph->vertex_count)};
-    if (list_holders(&s, key_count, err) != COT_OK)
-        return err->status;
+    s.bundle_count = key_count / BUNDLE_KEYS + 1;
     cot_arena arena = {0};
-    uint32_t used_keys = 0;
-    s.rows = cot_arena_alloc(&arena, key_count, sizeof *s.rows);
-    for (uint32_t key = 0; s.rows && key < key_count; key++)
-        if (cot_lists_length(&s.holders, key) > 0)
-            s.rows[key] = used_keys++;
+    const size_t used_keys = list_holders(&s, &arena);
     s.of_vertices = cot_arena_alloc(&arena, s.count * s.width, sizeof *s.of_vertices);
     s.of_keys = cot_arena_alloc(&arena, used_keys * s.width, sizeof *s.of_keys);
     s.grams = cot_arena_alloc(&arena, SLICES * s.width * s.width, sizeof *s.grams);
@@ -182,7 +209,6 @@ cot_status cot_measure_likeness(const cot_graph *graph, const cot_profile *profi
             likeness[e] = dot(s.of_vertices + graph->edges[e].source * s.width,
                               s.of_vertices + graph->edges[e].target * s.width, s.width);
     }
-    cot_lists_free(&s.holders);
     cot_arena_free(&arena);
     return status;
 }

@@ -1,34 +1,71 @@
 #include "network/link_model.h"
 
-#include "base/error.h"
+#include "base/share.h"
 #include "evidence/gene_words.h"
 #include "network/likeness.h"
 #include "stats/logistic.h"
 
+#include <stdlib.h>
+
 /* A gene has its full say in the directions of likeness from this many articles on. */
 enum { FULL_SAY_ARTICLES = 8 };
+
+enum { PIECE_VERTICES = 32 };
 
 /* A network's size is the logarithm of its genes over the usual number, within the range of the
  * fit. */
 static const double LEAST_GENES = 500, USUAL_GENES = 8000, MOST_GENES = 20000;
 
+typedef struct {
+    const cot_link_clues *clues;
+    cot_profile *profiles;
+} neighbourhood;
+
+static void sum_weights(void *context, cot_piece piece)
+{
+    const cot_link_clues *clues = ((const neighbourhood *)context)->clues;
+    const cot_graph *graph = &clues->pairs->graph;
+    for (size_t v = piece.first; v < piece.end; v++) {
+        double total = 0;
+        for (uint32_t i = graph->offsets[v]; i < graph->offsets[v + 1]; i++)
+            total += clues->pairs->weights[graph->edge_numbers[i]];
+        clues->totals[v] = total;
+        clues->log_totals[v] = total > 0 ? log(total) : 0;
+    }
+}
+
 /* A neighbour weighs the root of w / sqrt(s s). A gene is its own closest neighbour, so that two
  * genes tied to nothing else still have something in common. */
-static void profile_neighbours(const cot_link_clues *clues, uint32_t v, cot_tally tally,
+static void profile_neighbours(const cot_link_clues *clues, uint32_t v, cot_trait *traits,
                                cot_profile *profile)
 {
     const cot_graph *graph = &clues->pairs->graph;
     double closest = 0;
+    size_t count = 0;
     for (uint32_t i = graph->offsets[v]; i < graph->offsets[v + 1]; i++) {
         const uint32_t u = graph->neighbours[i];
         const double value =
             sqrt(clues->pairs->weights[graph->edge_numbers[i]] / sqrt(clues->totals[u]));
-        cot_tally_add(&tally, u, value);
-        closest = fmax(closest, value);
+        traits[count++] = (cot_trait){u, value};
+        closest = COT_MAX(closest, value);
     }
-    if (closest > 0)
-        cot_tally_add(&tally, v, closest);
-    cot_profile_extend(profile, (cot_trait_kind){COT_PROFILE_NEIGHBOURS, 0, 1}, &tally);
+    traits[count++] = (cot_trait){v, closest};
+    cot_profile_extend(profile, (cot_trait_kind){COT_PROFILE_NEIGHBOURS, 0, 1}, traits, count);
+}
+
+static cot_status profile_piece(void *context, cot_piece piece, cot_error *err)
+{
+    const neighbourhood *n = context;
+    size_t most = 0;
+    for (uint32_t v = (uint32_t)piece.first; v < piece.end; v++)
+        most = COT_MAX(most, cot_graph_degree(&n->clues->pairs->graph, v));
+    cot_trait *traits = cot_alloc(most + 1, sizeof *traits);
+    if (!traits)
+        return cot_fail_memory(err);
+    for (uint32_t v = (uint32_t)piece.first; v < piece.end; v++)
+        profile_neighbours(n->clues, v, traits, &n->profiles[v]);
+    free(traits);
+    return COT_OK;
 }
 
 /* For the edges to later vertices. `spread` is zeroed, and by vertex. */
@@ -51,28 +88,25 @@ static void compare_neighbours(const cot_link_clues *clues, const cot_profile *p
         spread[own->keys[i]] = 0;
 }
 
-static void find_neighbours(const cot_link_clues *clues, const cot_tally *tallies,
-                            cot_profile *profiles)
+static cot_status compare_piece(void *context, cot_piece piece, cot_error *err)
 {
-    const cot_graph *graph = &clues->pairs->graph;
-#pragma omp parallel
-    {
-        const cot_tally tally = tallies[omp_get_thread_num()];
-#pragma omp for schedule(dynamic, 64)
-        for (uint32_t v = 0; v < graph->vertex_count; v++) {
-            double total = 0;
-            for (uint32_t i = graph->offsets[v]; i < graph->offsets[v + 1]; i++)
-                total += clues->pairs->weights[graph->edge_numbers[i]];
-            clues->totals[v] = total;
-            clues->log_totals[v] = total > 0 ? log(total) : 0;
-        }
-#pragma omp for schedule(dynamic, 16)
-        for (uint32_t v = 0; v < graph->vertex_count; v++)
-            profile_neighbours(clues, v, tally, &profiles[v]);
-#pragma omp for schedule(dynamic, 16)
-        for (uint32_t v = 0; v < graph->vertex_count; v++)
-            compare_neighbours(clues, profiles, v, tally.sums);
-    }
+    const neighbourhood *n = context;
+    double *spread = cot_alloc(n->clues->pairs->graph.vertex_count, sizeof *spread);
+    if (!spread)
+        return cot_fail_memory(err);
+    for (uint32_t v = (uint32_t)piece.first; v < piece.end; v++)
+        compare_neighbours(n->clues, n->profiles, v, spread);
+    free(spread);
+    return COT_OK;
+}
+
+static cot_status find_neighbours(neighbourhood n, cot_error *err)
+{
+    const size_t count = n.clues->pairs->graph.vertex_count;
+    cot_share(count, PIECE_VERTICES, sum_weights, &n);
+    const cot_status status = cot_share_fallible(count, PIECE_VERTICES, profile_piece, &n, err);
+    return status == COT_OK ? cot_share_fallible(count, PIECE_VERTICES, compare_piece, &n, err)
+                            : status;
 }
 
 static void count_kin(const cot_link_clues *clues)
@@ -105,7 +139,6 @@ cot_status cot_find_link_clues(const cot_index *index, const cot_ledger *ledger,
     cot_arena arena = {0};
     cot_profile *profiles = cot_arena_alloc(&arena, cast->count, sizeof *profiles);
     float *says = cot_arena_alloc(&arena, cast->count, sizeof *says);
-    const cot_tally *tallies = cot_tallies_make(&arena, cast->count);
     cot_status status = arena.failed || clues->arena.failed ? cot_fail_memory(err) : COT_OK;
     for (uint32_t v = 0; status == COT_OK && v < cast->count; v++) {
         const size_t articles = cot_lists_length(&ledger->by_gene, cast->genes[v]);
@@ -113,7 +146,7 @@ cot_status cot_find_link_clues(const cot_index *index, const cot_ledger *ledger,
         says[v] = (float)COT_MIN(articles, FULL_SAY_ARTICLES);
     }
     if (status == COT_OK)
-        find_neighbours(clues, tallies, profiles);
+        status = find_neighbours((neighbourhood){clues, profiles}, err);
     if (status == COT_OK && clues->has_text)
         status = cot_find_gene_words(index, ledger, cast, profiles, err);
     if (status == COT_OK)

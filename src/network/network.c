@@ -75,7 +75,7 @@ static cot_status keep_selected(builder *b, cot_network_counts *counts, cot_erro
     return counts_only ? COT_OK : cot_web_score(b->index, ledger, &b->web, err);
 }
 
-enum { PIECE_ARTICLES = 1 << 16 };
+enum { PIECE_ARTICLES = 1 << 14 };
 
 static bool is_focused(const builder *b, uint32_t article, const cot_entry *entry)
 {
@@ -89,8 +89,10 @@ static uint32_t count_focused(const builder *b, uint32_t gene)
 {
     const cot_ledger *ledger = &b->census.ledger;
     double count = 0;
-    for (size_t i = 0; i < cot_lists_length(&ledger->by_gene, gene); i++) {
-        const uint32_t article = cot_lists_at(&ledger->by_gene, gene)[i];
+    const size_t article_count = cot_lists_length(&ledger->by_gene, gene);
+    for (size_t i = 0; i < article_count; i++) {
+        const uint32_t article =
+            cot_ledger_step(ledger, cot_lists_at(&ledger->by_gene, gene), article_count, i);
         const cot_entry *entry = cot_ledger_find(ledger, article, gene);
         if (is_focused(b, article, entry))
             count += entry->probability * entry->probability;
@@ -165,7 +167,7 @@ static cot_status describe_vertices(builder *b, cot_network *network, cot_error 
         network->scores ? cot_alloc(count, sizeof *focused) : NULL;
     if (!pmids->values || !network->gene_names || (network->scores && !focused))
         return cot_fail_memory(err);
-#pragma omp parallel for schedule(dynamic, 64)
+#pragma omp parallel for schedule(dynamic, 16)
     for (uint32_t v = 0; v < count; v++) {
         for (size_t i = 0; i < cot_lists_length(pmids, v); i++)
             pmids->values[pmids->offsets[v] + i] =

@@ -1,17 +1,15 @@
 #include "report/layout.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "graph/igraph_guard.h"
+#include "report/stress.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-enum {
-    MAX_SPRING_VERTICES = 120, /* Kamada-Kawai spaces small graphs best, but needs all distances */
-    SPRING_MOVES_PER_VERTEX = 8,
-    REPULSION_BUDGET = 10000000, /* pairs of vertices that Fruchterman-Reingold may visit */
-    MIN_ROUNDS = 10,
-    MAX_ROUNDS = 60,
-};
+/* Finding a larger tree's centre takes too long. */
+enum { MAX_CENTRED_VERTICES = 120 };
 
 /* igraph's destructors accept zeroed objects. */
 typedef struct {
@@ -54,68 +52,42 @@ static bool place_in_rings(workspace *work)
 {
     return !(span_forest(work) ||
              igraph_roots_for_tree_layout(&work->forest, IGRAPH_ALL, &work->numbers,
-                                          igraph_vcount(&work->forest) <= MAX_SPRING_VERTICES
+                                          igraph_vcount(&work->forest) <= MAX_CENTRED_VERTICES
                                               ? IGRAPH_ROOT_CHOICE_ECCENTRICITY
                                               : IGRAPH_ROOT_CHOICE_DEGREE) ||
              igraph_layout_reingold_tilford_circular(&work->forest, &work->places, IGRAPH_ALL,
                                                      &work->numbers, NULL));
 }
 
-static bool relax(workspace *work, uint32_t vertex_count)
-{
-    const double count = vertex_count, side = sqrt(count);
-    const double rounds = fmin(MAX_ROUNDS, 2.0 * REPULSION_BUDGET / (count * count));
-    if (vertex_count < 3 || rounds < MIN_ROUNDS)
-        return true;
-
-    /* Both methods settle at a width near the root of the vertex count. */
-    double low, high;
-    igraph_matrix_minmax(&work->places, &low, &high);
-    igraph_matrix_scale(&work->places, side / (high - low));
-    if (vertex_count <= MAX_SPRING_VERTICES)
-        return !igraph_layout_kamada_kawai(&work->graph, &work->places, true,
-                                           SPRING_MOVES_PER_VERTEX * vertex_count, 0, count, NULL,
-                                           NULL, NULL, NULL, NULL);
-    igraph_matrix_scale(&work->places, 3);
-    return !(igraph_rng_seed(igraph_rng_default(), 1) ||
-             igraph_layout_fruchterman_reingold(
-                 &work->graph, &work->places, true, (igraph_integer_t)rounds, side / 6,
-                 IGRAPH_LAYOUT_NOGRID, NULL, NULL, NULL, NULL, NULL));
-}
-
-static void fit(const igraph_matrix_t *places, uint32_t count, uint32_t *const axes[2])
+static void fit(const cot_point *places, uint32_t count, uint32_t *const axes[2])
 {
     double low[2] = {INFINITY, INFINITY}, high[2] = {-INFINITY, -INFINITY};
     for (int axis = 0; axis < 2; axis++) {
         for (uint32_t v = 0; v < count; v++) {
-            low[axis] = fmin(low[axis], MATRIX(*places, v, axis));
-            high[axis] = fmax(high[axis], MATRIX(*places, v, axis));
+            low[axis] = fmin(low[axis], places[v].along[axis]);
+            high[axis] = fmax(high[axis], places[v].along[axis]);
         }
     }
     const double span = fmax(fmax(high[0] - low[0], high[1] - low[1]), 1e-9);
     for (int axis = 0; axis < 2; axis++) {
         for (uint32_t v = 0; v < count; v++) {
             const double share =
-                0.5 + (MATRIX(*places, v, axis) - (low[axis] + high[axis]) / 2) / span;
+                0.5 + (places[v].along[axis] - (low[axis] + high[axis]) / 2) / span;
             axes[axis][v] = (uint32_t)lround(fmin(fmax(share, 0), 1) * COT_LAYOUT_SIZE);
         }
     }
 }
 
-static cot_status lay_out(const cot_graph *graph, bool relaxed, uint32_t *const axes[2],
-                          cot_error *err)
+static cot_status place_tree(const cot_graph *graph, cot_point *places, cot_error *err)
 {
-    if (graph->vertex_count == 0)
-        return COT_OK;
     cot_igraph_enter();
     workspace work = {0};
-    cot_status status = COT_OK;
-    if (load(graph, &work) && place_in_rings(&work) &&
-        (!relaxed || relax(&work, graph->vertex_count)))
-        fit(&work.places, graph->vertex_count, axes);
-    else
-        status =
-            cot_fail(err, COT_ERR_MEMORY, "cannot lay out a drawing: %s", cot_igraph_message());
+    const cot_status status =
+        load(graph, &work) && place_in_rings(&work)
+            ? COT_OK
+            : cot_fail(err, COT_ERR_MEMORY, "cannot lay out a drawing: %s", cot_igraph_message());
+    for (uint32_t v = 0; status == COT_OK && v < graph->vertex_count; v++)
+        places[v] = (cot_point){{MATRIX(work.places, v, 0), MATRIX(work.places, v, 1)}};
     igraph_destroy(&work.graph);
     igraph_destroy(&work.forest);
     igraph_vector_int_destroy(&work.numbers);
@@ -125,12 +97,28 @@ static cot_status lay_out(const cot_graph *graph, bool relaxed, uint32_t *const 
     return status;
 }
 
+static cot_status lay_out(const cot_graph *graph, bool as_tree, uint32_t *const axes[2],
+                          cot_error *err)
+{
+    if (graph->vertex_count == 0)
+        return COT_OK;
+    cot_point *places = cot_alloc(graph->vertex_count, sizeof *places);
+    if (!places)
+        return cot_fail_memory(err);
+    const cot_status status = (as_tree ? place_tree : cot_lessen_stress)(graph, places, err);
+    if (status == COT_OK)
+        fit(places, graph->vertex_count, axes);
+    free(places);
+    return status;
+}
+
 cot_status cot_layout_tree(const cot_graph *graph, uint32_t *x, uint32_t *y, cot_error *err)
 {
-    return lay_out(graph, false, (uint32_t *[]){x, y}, err);
+    return lay_out(graph, true, (uint32_t *[]){x, y}, err);
 }
 
 cot_status cot_layout_forces(const cot_graph *graph, uint32_t *x, uint32_t *y, cot_error *err)
 {
-    return lay_out(graph, true, (uint32_t *[]){x, y}, err);
+    return lay_out(graph, graph->vertex_count > COT_MOST_STRESS_VERTICES, (uint32_t *[]){x, y},
+                   err);
 }

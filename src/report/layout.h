@@ -1,5 +1,5 @@
 /* Where to draw a graph's vertices. The same graph always gets the same layout. Threads may call
- * these freely, but take turns: igraph, which does the work, is not thread-safe. */
+ * these freely, but take turns at trees: igraph, which lays those out, is not thread-safe. */
 #ifndef COT_REPORT_LAYOUT_H
 #define COT_REPORT_LAYOUT_H
 
@@ -14,8 +14,7 @@
 COT_MUST_USE cot_status cot_layout_tree(const cot_graph *graph, uint32_t *x, uint32_t *y,
                                         cot_error *err);
 
-/* Relaxes those rings so that neighbours lie close. The effort is capped at about 25 ms, so past
- * some 1,400 vertices this is the tree layout. */
+/* Neighbours lie close. Past 1,200 vertices this is the tree layout. */
 COT_MUST_USE cot_status cot_layout_forces(const cot_graph *graph, uint32_t *x, uint32_t *y,
                                           cot_error *err);
 

@@ -18,6 +18,7 @@ library_sources += files(
   'result_folder.c',
   'result_json.c',
   'score_table.c',
+  'stress.c',
 )
 
 # Turns web/NAME.EXT into `const cot_asset cot_asset_NAME_EXT`. Later folders use it too.

@@ -1,12 +1,10 @@
 #include "result/label_choice.h"
 
-#include "base/memory.h"
-#include "base/pairs.h"
-#include "base/sort.h"
-#include "result/phrases.h"
+#include "base/error.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     LEAST_EVIDENCE = 4,      /* articles and titles together */
@@ -22,9 +20,8 @@ static const double COHESION = 0.6;     /* of a phrase's articles, for a longer 
 static const double SECOND_SHARE = 0.5; /* of the first phrase's score, for another to join it */
 
 typedef struct {
-    cot_label_phrase *items; /* in bytewise order of key, which settles ties */
-    size_t count, capacity;
-} candidates;
+    cot_article_set articles, titles, alone;
+} phrase_sets;
 
 static uint32_t size_of(cot_article_set set)
 {
@@ -44,7 +41,7 @@ static double support_of(const cot_label_sample *sample, cot_article_set set)
     return sum / voices;
 }
 
-static bool is_borne_out(const cot_label_sample *sample, const cot_label_phrase *phrase)
+static bool is_borne_out(const cot_label_sample *sample, const phrase_sets *phrase)
 {
     const uint32_t articles = size_of(phrase->articles), titles = size_of(phrase->titles);
     if (titles == 0 || articles + titles < LEAST_EVIDENCE ||
@@ -62,8 +59,7 @@ static bool is_borne_out(const cot_label_sample *sample, const cot_label_phrase 
 static double distinctiveness_of(const cot_label_sample *sample, uint32_t articles_here,
                                  uint32_t articles_anywhere)
 {
-    const double highest =
-        ((double)sample->phrases->documents.count + PRIOR_ARTICLES) / sample->row_count;
+    const double highest = ((double)sample->all->row_count + PRIOR_ARTICLES) / sample->row_count;
     const double lift = highest * articles_here / articles_anywhere;
     return lift < LEAST_LIFT ? 0 : fmin(1, log(lift) / log(fmin(highest, MOST_LIFT)));
 }
@@ -76,48 +72,105 @@ static double merit_of(const cot_label_sample *sample, const cot_label_phrase *p
     return support * sqrt(cot_phrase_weight(phrase->key)) * (is_one_word ? ONE_WORD_FACTOR : 1);
 }
 
-static cot_status gather_candidates(const cot_label_sample *sample, candidates *found,
-                                    cot_error *err)
+static void add_title(const cot_sampled_article *row, cot_article_set own,
+                      const cot_phrase_table *table, phrase_sets *sets)
 {
-    const cot_term_matrix *phrases = sample->phrases;
-    const uint64_t *offsets = phrases->documents.offsets;
-    cot_pairs uses = {0}; /* the phrase; the article, then a bit each for alone and in its title */
+    for (uint32_t at = 0; at < row->use_count; at++)
+        if (row->uses[at] & COT_USE_IN_TITLE)
+            sets[cot_phrase_table_add(table, row->uses[at])].titles |= own;
+}
+
+/* Notes where the phrases of the sample's own titles stand. */
+static void find_sets(const cot_label_sample *sample, const cot_phrase_table *table,
+                      phrase_sets *sets)
+{
     for (uint32_t i = 0; i < sample->row_count; i++)
-        for (uint64_t at = offsets[sample->rows[i]]; at < offsets[sample->rows[i] + 1]; at++) {
-            const uint64_t count = (uint64_t)phrases->counts[at];
-            cot_pairs_add(&uses, phrases->documents.values[at],
-                          i << 2 | (count % COT_USE_IN_TITLE >= COT_USE_ALONE ? 2U : 0) |
-                              (count >= COT_USE_IN_TITLE));
+        add_title(&sample->all->rows[sample->rows[i]], (cot_article_set)1 << i, table, sets);
+    for (uint32_t i = 0; i < sample->row_count; i++) {
+        const cot_sampled_article *row = &sample->all->rows[sample->rows[i]];
+        for (uint32_t at = 0; at < row->use_count; at++) {
+            const size_t place = cot_phrase_place(table, row->uses[at]);
+            if (table->hashes[place] == 0)
+                continue;
+            sets[place].articles |= (cot_article_set)1 << i;
+            sets[place].alone |= (cot_article_set)((row->uses[at] & COT_USE_ALONE) != 0) << i;
         }
-    cot_sort_u64(uses.items, uses.count);
-    bool failed = uses.failed;
-    for (size_t at = 0; at < uses.count && !failed;) {
-        const uint32_t term = cot_pair_first(uses.items[at]);
-        cot_label_phrase phrase = {.key = cot_names_at(&phrases->terms, term)};
-        for (; at < uses.count && cot_pair_first(uses.items[at]) == term; at++) {
-            const uint32_t use = cot_pair_second(uses.items[at]);
-            phrase.articles |= (cot_article_set)1 << (use >> 2);
-            phrase.alone |= (cot_article_set)(use >> 1 & 1) << (use >> 2);
-            phrase.titles |= (cot_article_set)(use & 1) << (use >> 2);
-        }
-        if (!is_borne_out(sample, &phrase))
-            continue;
-        phrase.score =
-            merit_of(sample, &phrase) *
-            distinctiveness_of(sample, size_of(phrase.articles), phrases->document_counts[term]);
-        failed = !COT_RESERVE(found->items, found->capacity, found->count + 1);
-        if (!failed)
-            found->items[found->count++] = phrase;
     }
-    cot_pairs_free(&uses);
-    return failed ? cot_fail_memory(err) : COT_OK;
+}
+
+static size_t count_title_uses(const cot_label_sample *sample)
+{
+    size_t count = 0;
+    for (uint32_t i = 0; i < sample->row_count; i++) {
+        const cot_sampled_article *row = &sample->all->rows[sample->rows[i]];
+        for (uint32_t at = 0; at < row->use_count; at++)
+            count += row->uses[at] & COT_USE_IN_TITLE;
+    }
+    return count;
+}
+
+typedef struct {
+    cot_label_sample *sample;
+    cot_phrase_table table;
+    phrase_sets *sets; /* beside it; without titles once dealt with */
+    bool failed;
+} gathering;
+
+static void add_candidate(void *context, const cot_phrase *phrase)
+{
+    gathering *g = context;
+    cot_label_sample *sample = g->sample;
+    const uint64_t hash = cot_phrase_hash(phrase);
+    phrase_sets *sets = &g->sets[cot_phrase_place(&g->table, hash)];
+    if (sets->titles == 0)
+        return;
+    g->failed |=
+        !COT_RESERVE(sample->candidates, sample->candidate_capacity, sample->candidate_count + 1);
+    if (g->failed)
+        return;
+    cot_label_phrase *added = &sample->candidates[sample->candidate_count++];
+    *added = (cot_label_phrase){"", hash, sets->articles, sets->titles, sets->alone};
+    memcpy(added->key, phrase->key, phrase->key_length);
+    sets->titles = 0;
+}
+
+static int compare_keys(const void *left, const void *right)
+{
+    return strcmp(((const cot_label_phrase *)left)->key, ((const cot_label_phrase *)right)->key);
+}
+
+cot_status cot_gather_candidates(cot_label_sample *sample, cot_error *err)
+{
+    cot_arena arena = {0};
+    gathering g = {sample, cot_phrase_table_make(count_title_uses(sample), &arena)};
+    g.sets = cot_arena_alloc(&arena, g.table.size, sizeof *g.sets);
+    cot_status status = arena.failed ? cot_fail_memory(err) : COT_OK;
+    cot_article_set titles = 0; /* that give the candidates' keys */
+    if (status == COT_OK)
+        find_sets(sample, &g.table, g.sets);
+    for (phrase_sets *sets = g.sets; status == COT_OK && sets < g.sets + g.table.size; sets++) {
+        if (sets->titles != 0 && !is_borne_out(sample, sets))
+            sets->titles = 0;
+        if (!(sets->titles & titles))
+            titles |= sets->titles & -sets->titles;
+    }
+    for (; status == COT_OK && titles != 0; titles &= titles - 1)
+        status = cot_visit_row(sample->all, sample->rows[__builtin_ctzll(titles)], NULL,
+                               add_candidate, &g, err);
+    if (sample->candidate_count > 1)
+        qsort(sample->candidates, sample->candidate_count, sizeof *sample->candidates,
+              compare_keys);
+    cot_arena_free(&arena);
+    return status == COT_OK && g.failed ? cot_fail_memory(err) : status;
 }
 
 /* The longest phrase that this one is usually part of: not "lateral sclerosis", but all of it. */
-static const cot_label_phrase *completed(const candidates *found, const cot_label_phrase *part)
+static const cot_label_phrase *completed(const cot_label_sample *sample,
+                                         const cot_label_phrase *part)
 {
     const cot_label_phrase *whole = part;
-    for (const cot_label_phrase *other = found->items; other < found->items + found->count; other++)
+    for (const cot_label_phrase *other = sample->candidates;
+         other < sample->candidates + sample->candidate_count; other++)
         if (size_of(other->articles) >= COHESION * size_of(part->articles) &&
             strlen(other->key) > strlen(whole->key) &&
             strstr(other->key, cot_phrase_key_words(part->key)))
@@ -137,31 +190,34 @@ static bool overlap(const char *key, const char *other)
 }
 
 /* The best phrase that says something other than `first`, if there is one. */
-static const cot_label_phrase *best_candidate(const candidates *found,
+static const cot_label_phrase *best_candidate(const cot_label_sample *sample,
                                               const cot_label_phrase *first)
 {
     const cot_label_phrase *best = NULL;
-    for (const cot_label_phrase *next = found->items; next < found->items + found->count; next++)
+    for (const cot_label_phrase *next = sample->candidates;
+         next < sample->candidates + sample->candidate_count; next++)
         if (next->score > (best ? best->score : LEAST_SCORE) &&
-            !(first && overlap(completed(found, next)->key, first->key)))
+            !(first && overlap(completed(sample, next)->key, first->key)))
             best = next;
     return best;
 }
 
-cot_status cot_choose_phrases(const cot_label_sample *sample,
-                              cot_label_phrase chosen[COT_LABEL_PHRASES], cot_error *err)
+void cot_choose_phrases(const cot_label_sample *sample,
+                        const cot_label_phrase *chosen[COT_LABEL_PHRASES])
 {
-    chosen[0] = chosen[1] = (cot_label_phrase){0};
-    candidates found = {0};
-    const cot_status status = gather_candidates(sample, &found, err);
-    const cot_label_phrase *best =
-        status == COT_OK && found.count > 0 ? best_candidate(&found, NULL) : NULL;
-    if (best) {
-        chosen[0] = *completed(&found, best);
-        const cot_label_phrase *second = best_candidate(&found, &chosen[0]);
-        if (second && second->score >= SECOND_SHARE * best->score)
-            chosen[1] = *completed(&found, second);
+    for (size_t i = 0; i < sample->candidate_count; i++) {
+        cot_label_phrase *phrase = &sample->candidates[i];
+        phrase->score =
+            merit_of(sample, phrase) *
+            distinctiveness_of(sample, size_of(phrase->articles), phrase->articles_anywhere);
     }
-    free(found.items);
-    return status;
+    chosen[0] = chosen[1] = NULL;
+    const cot_label_phrase *best =
+        sample->candidate_count > 0 ? best_candidate(sample, NULL) : NULL;
+    if (!best)
+        return;
+    chosen[0] = completed(sample, best);
+    const cot_label_phrase *second = best_candidate(sample, chosen[0]);
+    if (second && second->score >= SECOND_SHARE * best->score)
+        chosen[1] = completed(sample, second);
 }

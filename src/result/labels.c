@@ -1,26 +1,26 @@
 #include "result/labels.h"
 
 #include "base/call.h"
-#include "base/memory.h"
+#include "base/share.h"
 #include "base/sort.h"
 #include "result/explain.h"
 #include "result/label_choice.h"
-#include "result/phrases.h"
 
-#include <omp.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
-enum { SAMPLED_ARTICLES = 48 };
+enum { SAMPLED_ARTICLES = 48, PIECE_COMMUNITIES = 4, PIECE_ROWS = 256 };
 _Static_assert(SAMPLED_ARTICLES <= 8 * sizeof(cot_article_set), "a bit for each article");
 
 typedef struct {
     const cot_result *result;
-    const cot_index *index;
-    cot_phrase_lexicon lexicon;
-    cot_lists sample;          /* by community: rows */
-    uint32_t *pmids;           /* by row, ascending */
-    cot_index_reader *readers; /* by worker */
-    cot_term_matrix phrases;   /* by row */
+    cot_lists sampled; /* by community: PMIDs, and in the end rows */
+    cot_phrase_uses all;
+    cot_label_sample *samples;   /* by community */
+    cot_phrase_table candidates; /* of all communities */
+    atomic_uint *article_counts; /* beside those */
+    cot_buffer *labels;
+    cot_arena arena;
 } labeller;
 
 /* Tentative members name a community only if it has no others. */
@@ -45,57 +45,20 @@ static void thin(cot_lists *lists)
     }
 }
 
-static cot_status visit_row(const labeller *state, unsigned worker, uint32_t row,
-                            void (*visit)(void *context, const cot_phrase *phrase), void *context,
-                            cot_error *err)
-{
-    cot_index_reader *reader = &state->readers[worker];
-    cot_tagged_article tagged = {.article = &reader->article};
-    uint32_t document = COT_NONE;
-    cot_status status = cot_index_find(state->index, state->pmids[row], &document, err);
-    if (status != COT_OK || document == COT_NONE)
-        return status;
-    status = cot_index_read(state->index, document, reader, err);
-    if (status == COT_OK)
-        status = cot_index_mentions(state->index, document, &tagged.mentions, &tagged.mention_count,
-                                    err);
-    if (status == COT_OK)
-        cot_find_phrases(&state->lexicon, &tagged, visit, context);
-    return status;
-}
-
-static void count_phrase(void *sink, const cot_phrase *phrase)
-{
-    cot_term_sink_add_term(sink, phrase->key, phrase->key_length,
-                           COT_USE_ANYWHERE | (phrase->stands_alone ? COT_USE_ALONE : 0) |
-                               (phrase->in_title ? COT_USE_IN_TITLE : 0));
-}
-
-static cot_status count_row(void *state, unsigned worker, uint32_t row, cot_term_sink *sink,
-                            cot_error *err)
-{
-    return visit_row(state, worker, row, count_phrase, sink, err);
-}
-
 /* An article that several communities share is read once. */
-static cot_status count_phrases(labeller *state, cot_error *err)
+static cot_status read_samples(labeller *state, cot_error *err)
 {
-    if (cot_phrase_lexicon_load(&state->lexicon, err) != COT_OK ||
-        cot_community_articles(state->result, &state->sample, err) != COT_OK)
+    if (cot_community_articles(state->result, &state->sampled, err) != COT_OK)
         return err->status;
-    thin(&state->sample);
-    const size_t total = cot_lists_total(&state->sample);
-    uint32_t *values = state->sample.values;
-    if (!(state->pmids = cot_alloc(total, sizeof *state->pmids)))
+    thin(&state->sampled);
+    const size_t total = cot_lists_total(&state->sampled);
+    uint32_t *pmids = cot_arena_alloc(&state->arena, total, sizeof *pmids);
+    state->samples = cot_arena_alloc(&state->arena, state->sampled.count, sizeof *state->samples);
+    if (state->arena.failed)
         return cot_fail_memory(err);
-    for (size_t i = 0; i < total; i++)
-        state->pmids[i] = values[i];
-    const size_t rows = cot_sort_unique_u32(state->pmids, total);
-    for (size_t i = 0; i < total; i++)
-        values[i] = (uint32_t)cot_lower_bound_u32(state->pmids, rows, values[i]);
-    const cot_document_source source = {(uint32_t)rows, count_row, state};
-    return cot_term_matrix_build(&source, &(cot_term_options){.min_documents = 2}, &state->phrases,
-                                 err);
+    state->all.pmids = memcpy(pmids, state->sampled.values, total * sizeof *pmids);
+    state->all.row_count = (uint32_t)cot_sort_unique_u32(pmids, total);
+    return cot_phrase_uses_find(&state->all, err);
 }
 
 static void find_leading_genes(const labeller *state, uint32_t community, cot_label_sample *sample)
@@ -107,11 +70,58 @@ static void find_leading_genes(const labeller *state, uint32_t community, cot_la
         const uint32_t *pmids = cot_lists_at(named_in, gene);
         const size_t count = cot_lists_length(named_in, gene);
         for (uint32_t i = 0; i < sample->row_count; i++) {
-            const uint32_t pmid = state->pmids[sample->rows[i]];
+            const uint32_t pmid = state->all.pmids[sample->rows[i]];
             const size_t at = cot_lower_bound_u32(pmids, count, pmid);
             sample->naming[g] |= (cot_article_set)(at < count && pmids[at] == pmid) << i;
         }
     }
+}
+
+static cot_status gather_candidates(void *context, cot_piece piece, cot_error *err)
+{
+    const labeller *state = context;
+    for (uint32_t c = (uint32_t)piece.first; c < piece.end; c++) {
+        uint32_t *rows = state->sampled.values + state->sampled.offsets[c];
+        cot_label_sample *sample = &state->samples[c];
+        *sample =
+            (cot_label_sample){&state->all, rows, (uint32_t)cot_lists_length(&state->sampled, c)};
+        for (uint32_t i = 0; i < sample->row_count; i++)
+            rows[i] =
+                (uint32_t)cot_lower_bound_u32(state->all.pmids, state->all.row_count, rows[i]);
+        find_leading_genes(state, c, sample);
+        if (cot_gather_candidates(sample, err) != COT_OK)
+            return err->status;
+    }
+    return COT_OK;
+}
+
+static void count_articles(void *context, cot_piece piece)
+{
+    const labeller *state = context;
+    for (const cot_sampled_article *row = state->all.rows + piece.first;
+         row < state->all.rows + piece.end; row++)
+        for (uint32_t at = 0; at < row->use_count; at++) {
+            const size_t place = cot_phrase_place(&state->candidates, row->uses[at]);
+            if (state->candidates.hashes[place] != 0)
+                atomic_fetch_add_explicit(&state->article_counts[place], 1, memory_order_relaxed);
+        }
+}
+
+static cot_status count_candidates(labeller *state, cot_error *err)
+{
+    size_t count = 0;
+    for (uint32_t c = 0; c < state->sampled.count; c++)
+        count += state->samples[c].candidate_count;
+    state->candidates = cot_phrase_table_make(count, &state->arena);
+    state->article_counts =
+        cot_arena_alloc(&state->arena, state->candidates.size, sizeof *state->article_counts);
+    if (state->arena.failed)
+        return cot_fail_memory(err);
+    for (uint32_t c = 0; c < state->sampled.count; c++)
+        for (size_t i = 0; i < state->samples[c].candidate_count; i++)
+            cot_phrase_table_add(&state->candidates, state->samples[c].candidates[i].hash);
+    cot_share(state->all.row_count, PIECE_ROWS, count_articles, state);
+    return COT_OK;
 }
 
 /* Only within a sentence does a capital belong to the word. */
@@ -145,16 +155,15 @@ static void count_spelling(void *context, const cot_phrase *phrase)
 }
 
 /* Keys are not fit to read, so the phrase is looked up again in its articles. */
-static cot_status append_phrase(const labeller *state, const cot_label_sample *sample,
-                                const cot_label_phrase *phrase, cot_buffer *label, cot_error *err)
+static cot_status append_phrase(const cot_label_sample *sample, const cot_label_phrase *phrase,
+                                cot_index_reader *reader, cot_buffer *label, cot_error *err)
 {
-    const unsigned worker = (unsigned)omp_get_thread_num();
-    spelling found = {.key = phrase->key, .article = &state->readers[worker].article};
+    spelling found = {.key = phrase->key, .article = &reader->article};
     size_t best = 0;
     for (cot_article_set left = phrase->articles; left && found.forms[best].votes < ENOUGH_VOTES;
          left &= left - 1) {
         const uint32_t row = sample->rows[__builtin_ctzll(left)];
-        if (visit_row(state, worker, row, count_spelling, &found, err) != COT_OK)
+        if (cot_visit_row(sample->all, row, reader, count_spelling, &found, err) != COT_OK)
             return err->status;
         for (size_t i = 0; i < COT_COUNT(found.forms); i++)
             if (found.forms[i].votes > found.forms[best].votes)
@@ -165,46 +174,43 @@ static cot_status append_phrase(const labeller *state, const cot_label_sample *s
     return COT_OK;
 }
 
-static cot_status label_by_phrases(const labeller *state, uint32_t community, cot_buffer *label,
-                                   cot_error *err)
+static cot_status label_by_phrases(void *context, cot_piece piece, cot_error *err)
 {
-    cot_label_sample sample = {.phrases = &state->phrases,
-                               .rows = cot_lists_at(&state->sample, community),
-                               .row_count = (uint32_t)cot_lists_length(&state->sample, community)};
-    find_leading_genes(state, community, &sample);
-    cot_label_phrase chosen[COT_LABEL_PHRASES];
-    cot_status status = cot_choose_phrases(&sample, chosen, err);
-    for (size_t i = 0; status == COT_OK && i < COT_LABEL_PHRASES && chosen[i].key; i++)
-        status = append_phrase(state, &sample, &chosen[i], label, err);
+    const labeller *state = context;
+    cot_index_reader reader = {0};
+    cot_status status = COT_OK;
+    for (size_t c = piece.first; c < piece.end; c++) {
+        const cot_label_sample *sample = &state->samples[c];
+        for (size_t i = 0; i < sample->candidate_count; i++)
+            sample->candidates[i].articles_anywhere = state->article_counts[cot_phrase_place(
+                &state->candidates, sample->candidates[i].hash)];
+        const cot_label_phrase *chosen[COT_LABEL_PHRASES];
+        cot_choose_phrases(sample, chosen);
+        for (size_t i = 0; status == COT_OK && i < COT_LABEL_PHRASES && chosen[i]; i++)
+            status = append_phrase(sample, chosen[i], &reader, &state->labels[c], err);
+    }
+    cot_index_reader_free(&reader);
     return status;
 }
 
 static cot_status label_by_text(const cot_result *result, const cot_index *index,
                                 cot_buffer *labels, cot_error *err)
 {
-    const size_t workers = (size_t)omp_get_max_threads();
-    labeller state = {.result = result, .index = index};
-    if (!(state.readers = cot_alloc(workers, sizeof *state.readers)))
-        return cot_fail_memory(err);
-    cot_error shared = {0};
-    if (count_phrases(&state, &shared) == COT_OK) {
-#pragma omp parallel for schedule(dynamic, 8)
-        for (uint32_t c = 0; c < state.sample.count; c++) {
-            cot_error own;
-            if (label_by_phrases(&state, c, &labels[c], &own) != COT_OK)
-                cot_error_share(&shared, &own);
-        }
-    }
-    for (size_t i = 0; i < workers; i++)
-        cot_index_reader_free(&state.readers[i]);
-    free(state.readers);
-    free(state.pmids);
-    cot_lists_free(&state.sample);
-    cot_term_matrix_free(&state.phrases);
-    cot_phrase_lexicon_free(&state.lexicon);
-    if (shared.status != COT_OK)
-        *err = shared;
-    return shared.status;
+    const uint32_t count = result->communities.members.count;
+    labeller state = {result, .all.index = index, .labels = labels};
+    cot_status status = read_samples(&state, err);
+    if (status == COT_OK)
+        status = cot_share_fallible(count, PIECE_COMMUNITIES, gather_candidates, &state, err);
+    if (status == COT_OK)
+        status = count_candidates(&state, err);
+    if (status == COT_OK)
+        status = cot_share_fallible(count, PIECE_COMMUNITIES, label_by_phrases, &state, err);
+    for (uint32_t c = 0; state.samples && c < count; c++)
+        free(state.samples[c].candidates);
+    cot_lists_free(&state.sampled);
+    cot_phrase_uses_free(&state.all);
+    cot_arena_free(&state.arena);
+    return status;
 }
 
 static void label_by_genes(const cot_result *result, uint32_t community, cot_buffer *label)

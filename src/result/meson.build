@@ -12,6 +12,7 @@ library_sources += files(
   'labels.c',
   'leads.c',
   'members.c',
+  'phrase_uses.c',
   'phrases.c',
   'ranking.c',
   'repeats.c',
