@@ -82,7 +82,7 @@ static int read_short_form(const char *text, span form, char *letters)
             return 0;
         is_sum |= ((uint8_t)(c - '<') <= '>' - '<') | (c == '%');
         letters[count] = (char)(c | 0x20); /* which leaves a digit as it is */
-        count += is_letter(c) | is_digit(c);
+        count += is_letter(c) + is_digit(c);
         alphabetic += is_letter(c);
         capitals += is_upper(c);
         spaces += c == ' ';
