@@ -1,5 +1,5 @@
-"""Times every command, the server's requests and the library's calls, on generated inputs of three
-sizes. Commands are given in CPU seconds, the rest by the clock."""
+"""Times every command, the server's requests and the library's calls, on generated inputs of
+several sizes. Commands are given in CPU seconds, the rest by the clock."""
 
 import argparse
 import signal
@@ -17,6 +17,7 @@ from harness import BUILD, COTERIE, DATA, ROOT, hardware, measure, print_table
 GENES = DATA / "genes/hgnc_complete_set.txt.gz"
 TOPIC = "colorectal OR breast"
 AGAINST = "lung"
+BUILDING = ("tag", "senses", "index", "related")
 REQUESTS = {
     "/api/genes": {"topic": TOPIC},
     "/api/evidence": {"topic": TOPIC, "gene": "TP53"},
@@ -24,8 +25,8 @@ REQUESTS = {
 }
 
 
-def commands(folder: Path) -> dict[str, list[object]]:
-    articles, index, out = folder / "articles", folder / "index", folder / "communities"
+def commands(folder: Path, index: Path) -> dict[str, list[object]]:
+    articles, out = folder / "articles", folder / "communities"
     topic: list[object] = ["--index", index, "--topic", TOPIC]
     graph = out / "network.tsv"
     listed: list[object] = ["--index", index, "--gene-list", folder / "list.txt", "--add", 10]
@@ -86,24 +87,25 @@ def time_requests(index: Path) -> Iterator[tuple[str, str]]:
             server.send_signal(signal.SIGINT)
 
 
-def time_commands(records: int) -> Iterator[tuple[str, str]]:
+def time_commands(source: int | Path) -> Iterator[tuple[str, str]]:
+    """On so many generated records; or on a ready index, without the commands that build."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        generator = BUILD / "bench/generate/generate_corpus"
-        measure(generator, "baseline", folder / "articles", "--records", records, "--genes", GENES)
+        index = source.resolve() if isinstance(source, Path) else folder / "index"
+        inputs = [index] if isinstance(source, Path) else [GENES, folder / "articles"]
+        if isinstance(source, int):
+            generator = BUILD / "bench/generate/generate_corpus"
+            measure(
+                generator, "baseline", folder / "articles", "--records", source, "--genes", GENES
+            )
         write_gene_list(folder / "list.txt")
-        for label, arguments in commands(folder).items():
-            cost = measure(COTERIE, *arguments)
-            yield label, f"{cost.cpu_seconds:.2f} s, {cost.peak_mb:.0f} MB"
-        yield from time_requests(folder / "index")
+        for label, arguments in commands(folder, index).items():
+            if isinstance(source, int) or arguments[0] not in BUILDING:
+                cost = measure(COTERIE, *arguments)
+                yield label, f"{cost.cpu_seconds:.2f} s, {cost.peak_mb:.0f} MB"
+        yield from time_requests(index)
         (folder / "library").mkdir()
-        calls = [
-            BUILD / "bench/library_calls",
-            GENES,
-            folder / "articles",
-            folder / "library",
-            TOPIC,
-        ]
+        calls = [BUILD / "bench/library_calls", folder / "library", TOPIC, *inputs]
         measure(*calls, output=folder / "calls.tsv")
         for line in (folder / "calls.tsv").read_text().splitlines():
             call, seconds = line.split("\t")
@@ -112,13 +114,14 @@ def time_commands(records: int) -> Iterator[tuple[str, str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--records", nargs="+", type=int, default=[2000, 20000, 200000])
-    sizes = parser.parse_args().records
+    parser.add_argument("--records", nargs="*", type=int, default=[2000, 20000, 200000])
+    parser.add_argument("--index", nargs="*", type=Path, default=[], help="larger ones, if made")
+    chosen = parser.parse_args()
     print(f"Every command on {hardware()}")
-    costs = [dict(time_commands(records)) for records in sizes]
+    costs = [dict(time_commands(source)) for source in chosen.records + chosen.index]
     print_table(
-        ["Command or call", *(f"{records:,} articles" for records in sizes)],
-        ([f"`{label}`", *(cost[label] for cost in costs)] for label in costs[0]),
+        ["Command or call", *(f"{n:,} articles" for n in chosen.records), *map(str, chosen.index)],
+        ([f"`{label}`", *(cost.get(label, "") for cost in costs)] for label in costs[0]),
     )
 
 

@@ -1,5 +1,6 @@
 /* Times the public calls as a user's program meets them: in the shared library, on the C library's
- * allocator. Usage: library_calls GENES ARTICLES SCRATCH TOPIC   Prints a call and its seconds. */
+ * allocator. Prints a call and its seconds.
+ * Usage: library_calls SCRATCH TOPIC GENES ARTICLES, or SCRATCH TOPIC INDEX to build nothing. */
 #include <coterie/betweenness.h>
 #include <coterie/coclustering.h>
 #include <coterie/diff.h>
@@ -29,18 +30,15 @@ static void report(const char *call, double started, cot_status status)
         report(#call, started, call(__VA_ARGS__, &err));                                           \
     } while (0)
 
-static cot_index *time_indexing(const char *genes, const char *articles)
+static void time_indexing(const char *genes, const char *articles)
 {
     cot_nomenclature *nomenclature = NULL;
     cot_tagger *tagger = NULL;
-    cot_index *index = NULL;
     TIME(cot_nomenclature_load, &genes, 1, &nomenclature);
     TIME(cot_tagger_create, nomenclature, &(cot_tagger_options){0}, &tagger);
     TIME(cot_index_update, "index", &((cot_indexing_options){&articles, 1, tagger}));
-    TIME(cot_index_open, "index", &index);
     cot_tagger_free(tagger);
     cot_nomenclature_free(nomenclature);
-    return index;
 }
 
 static void time_communities(const cot_index *index, cot_topic topic, cot_result *stored)
@@ -92,23 +90,30 @@ static void time_related(const cot_index *index, const char *gene)
 
 int main(int argc, char **argv)
 {
-    if (argc != 5 || chdir(argv[3]) != 0) {
-        fputs("usage: library_calls GENES ARTICLES SCRATCH TOPIC, with absolute paths\n", stderr);
+    if ((argc != 4 && argc != 5) || chdir(argv[1]) != 0) {
+        fputs("usage: library_calls SCRATCH TOPIC (INDEX | GENES ARTICLES), with absolute paths\n",
+              stderr);
         return 2;
     }
     cot_set_threads(0);
-    const cot_topic topic = {.query = argv[4]};
-    cot_index *index = time_indexing(argv[1], argv[2]);
+    const cot_topic topic = {.query = argv[2]};
+    const bool builds = argc == 5;
+    const char *folder = builds ? "index" : argv[3];
+    if (builds)
+        time_indexing(argv[3], argv[4]);
+    cot_index *index = NULL;
+    TIME(cot_index_open, folder, &index);
     cot_result found;
     time_communities(index, topic, &found);
     const char *gene = found.network.graph.names[found.communities.members.values[0]];
     time_questions(index, topic, gene);
-    time_related(index, gene);
+    if (builds)
+        time_related(index, gene);
     cot_result_free(&found);
     cot_index_close(index);
 
     cot_coclustering_options options = cot_coclustering_defaults(false);
-    options.index_path = "index";
+    options.index_path = folder;
     options.topic = topic;
     options.output = "coclusters";
     options.clustering.cluster_count = 4;

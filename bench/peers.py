@@ -11,7 +11,7 @@ from scoring import Link
 Groups = list[list[str]]
 
 # Leiden's resolution is the vertex count over each of these.
-REACHES = (45, 80, 120, 200, 350)
+SCALES = (45, 80, 120, 200, 350)
 INFLATIONS = (1.7, 2.0, 2.5)
 LINKS_OF_A_GENE = 40
 
@@ -48,9 +48,9 @@ def named(graph: igraph.Graph, clustering: igraph.VertexClustering) -> Groups:
 
 
 def leiden(graph: igraph.Graph) -> Iterator[Groups]:
-    for reach in REACHES:
-        random.seed(reach)
-        yield named(graph, graph.community_leiden("modularity", "weight", graph.vcount() / reach))
+    for scale in SCALES:
+        random.seed(scale)
+        yield named(graph, graph.community_leiden("modularity", "weight", graph.vcount() / scale))
 
 
 def two_leidens(graph: igraph.Graph, memberships: float) -> Iterator[Groups]:

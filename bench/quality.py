@@ -28,7 +28,7 @@ HELD_OUT_TOPICS = {
     "thrombosis": "F2 F5 VWF SERPINE1",
 }
 # Leiden's resolution is the vertex count over each of these; the best score counts.
-LEIDEN_REACHES = (30, 45, 60, 80, 120, 200, 350)
+LEIDEN_SCALES = (30, 45, 60, 80, 120, 200, 350)
 SIDE_FIGURES = ("communities", "largest", "covered", "in_five_or_more", "memberships_per_gene")
 ABLATIONS = {
     "the default": (),
@@ -65,22 +65,22 @@ def find_communities(graph: Path, output: Path, *options: object) -> Path:
     return output
 
 
-def best_leiden_score(path: Path, work: Path, reaches: Sequence[int]) -> float:
+def best_leiden_score(path: Path, work: Path, scales: Sequence[int]) -> float:
     """Leiden on w / sqrt(s s), with the resolution chosen by looking at the gene sets."""
     graph = igraph.Graph.TupleList(((a, b, float(w)) for a, b, w in read_rows(path)), weights=True)
     totals, names = graph.strength(weights="weight"), graph.vs["name"]
     strengths = [e["weight"] / (totals[e.source] * totals[e.target]) ** 0.5 for e in graph.es]
     scores = []
-    for reach in reaches:
-        random.seed(reach)
-        groups = graph.community_leiden("modularity", strengths, graph.vcount() / reach)
+    for scale in scales:
+        random.seed(scale)
+        groups = graph.community_leiden("modularity", strengths, graph.vcount() / scale)
         rows = [[str(i), "", *(names[v] for v in group)] for i, group in enumerate(groups)]
         found = write_rows(work / "leiden.gmt", rows)
         scores.append(score("communities", path, found, *GENE_SETS)["score"])
     return max(scores)
 
 
-def compare(names: Sequence[str], work: Path, reaches: Sequence[int]) -> Iterator[list[object]]:
+def compare(names: Sequence[str], work: Path, scales: Sequence[int]) -> Iterator[list[object]]:
     for name in names:
         graph = gene_graph(name, work)
         first = find_communities(graph, work / f"{name}-1") / "communities.gmt"
@@ -89,7 +89,7 @@ def compare(names: Sequence[str], work: Path, reaches: Sequence[int]) -> Iterato
         yield [
             f"{name} (held out)" if name in HELD_OUT_TOPICS else name,
             f"{figures['score']:.3f}",
-            f"{best_leiden_score(graph, work, reaches):.3f}",
+            f"{best_leiden_score(graph, work, scales):.3f}",
             f"{score('stability', first, second)['stability']:.3f}",
             *(figures[figure] for figure in SIDE_FIGURES),
         ]
@@ -165,7 +165,7 @@ def main() -> None:
         work = Path(folder)
         print_table(
             ["graph", "score", "tuned Leiden", "stability", *SIDE_FIGURES],
-            compare(compared, work, LEIDEN_REACHES[2:5] if quick else LEIDEN_REACHES),
+            compare(compared, work, LEIDEN_SCALES[2:5] if quick else LEIDEN_SCALES),
         )
         print_table(["ARI", "default", "--grain 4", "--method leiden"], known_groups(work))
         sources = {} if quick else literature_sources(work)

@@ -155,9 +155,10 @@ static cot_status print_search(cot_related *related, const related_settings *set
         if (result.incomplete)
             cot_log_warning("this build of an earlier release lacks some scores, which biases the "
                             "ranking; 'related --build' renews it");
-        cot_log_info("%s (Gene ID %u), from %u kernel documents: %u %s at cut-off %g",
-                     result.gene.symbol, result.gene.id, result.kernels_used, result.count,
-                     query.depth > 1 ? "links" : "related genes", query.cutoff);
+        cot_log_info(
+            "%s (Gene ID %u), from %u articles about it (its kernels): %u %s at cut-off %g",
+            result.gene.symbol, result.gene.id, result.kernels_used, result.count,
+            query.depth > 1 ? "links" : "related genes", query.cutoff);
     }
     cot_related_result_free(&result);
     cot_buffer_free(&pmids);

@@ -9,7 +9,8 @@
 const cli_option cli_related_options[] = {
     {"cache", CLI_TEXT, FIELD(cache), "DIR", "Keep the build here, as for a read-only index"},
     {"kernel-source", CLI_CHOICE, FIELD(source), COT_KERNEL_SOURCE_NAMES,
-     "What makes an article a gene's kernel; auto takes all links, then tags until it has enough"},
+     "What picks a gene's kernels, the articles that stand for it; auto takes all links, then tags "
+     "until it has enough"},
     {"references", CLI_TEXT, FIELD(references), "FILE",
      "Take the kernels from this table: pmid, and gene_id, symbol or mim_number"},
     {"mim2gene", CLI_TEXT, FIELD(mim_to_gene), "FILE", "The Gene IDs of that table's MIM numbers"},

@@ -20,21 +20,21 @@ typedef struct {
     double size, strength, strongest;
 } component_sums;
 
-/* A vertex earns a place among n like itself with n / reach of its strength. */
-static double choose_reach(const component_sums *sums, const cot_tuning *tuning)
+/* A vertex earns a place among n like itself with n / scale of its strength. */
+static double choose_scale_size(const component_sums *sums, const cot_tuning *tuning)
 {
     const double root = sqrt(sums->size);
     const double focus = sums->strongest / sums->strength, excess = tuning->diffuse_focus / focus;
-    const double focused = tuning->reach * sqrt(root);
-    const double diffuse = root * fmin(excess * excess * excess, tuning->most_reach_per_root);
+    const double focused = tuning->scale * sqrt(root);
+    const double diffuse = root * fmin(excess * excess * excess, tuning->most_scale_per_root);
     return fmax(fmax(focused, diffuse),
-                fmax(tuning->least_reach, tuning->reach_times_focus / focus));
+                fmax(tuning->least_scale, tuning->scale_times_focus / focus));
 }
 
-/* Gives modularity at resolution size / reach, but at least 1, within each component. */
+/* Gives modularity at resolution size / scale, but at least 1, within each component. */
 static double mass_per_strength(const component_sums *sums, const cot_tuning *tuning)
 {
-    return sqrt(fmax(sums->size / choose_reach(sums, tuning), 1) / sums->strength);
+    return sqrt(fmax(sums->size / choose_scale_size(sums, tuning), 1) / sums->strength);
 }
 
 static cot_status choose_scale(const cot_graph *graph, cot_ties *ties, double *masses,

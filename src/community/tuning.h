@@ -12,15 +12,15 @@
     /* A step of betweenness draws this many centres, and removes this many edges a vertex. */ \
     X(step_centres, 16) \
     X(step_share, 0.5) \
-    /* The reach: at least this, */ \
-    X(least_reach, 40) \
+    /* The scale, or the size of network whose resolution is 1: at least this, */ \
+    X(least_scale, 40) \
     /* this times the fourth root of a component's size, */ \
-    X(reach, 8.5) \
+    X(scale, 8.5) \
     /* and this over the focus, since a few of hundreds of like ties would be mere noise. */ \
-    X(reach_times_focus, 4) \
-    /* Below this focus the reach outgrows the root of the size, up to the given multiple of it. */ \
+    X(scale_times_focus, 4) \
+    /* Below this focus the scale outgrows the root of the size, up to the given multiple of it. */ \
     X(diffuse_focus, 0.19) \
-    X(most_reach_per_root, 8) \
+    X(most_scale_per_root, 8) \
     /* A guest needs this share of an average member's pull, and of the strength that would pay \
      * for a move into the group. */ \
     X(guest_pull, 0.25) \

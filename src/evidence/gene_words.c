@@ -46,7 +46,9 @@ static bool is_sampled(const library *l, uint32_t article, uint32_t gene)
 {
     cot_random lot = {l->ledger->articles[article].pmid};
     const uint32_t rivals = (uint32_t)cot_lists_length(&l->ledger->by_gene, gene);
-    return cot_random_below(&lot, rivals) < COT_PROFILE_ARTICLES;
+    const bool is_background = l->cast->foreground && !l->cast->foreground[gene];
+    return cot_random_below(&lot, rivals) <
+           (is_background ? COT_BACKGROUND_ARTICLES : COT_PROFILE_ARTICLES);
 }
 
 /* 0 outside the gene's sample. */

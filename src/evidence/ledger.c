@@ -25,6 +25,7 @@ typedef struct {
     cot_gene_source source;
     cot_ledger_limits limits;
     cot_index_reader reader;
+    cot_block blocks[COT_GENES_LINKED + 1]; /* the last read, by source */
     cot_gene_facts *facts;
     size_t fact_capacity;
 } clerk;
@@ -47,10 +48,25 @@ static bool seek(const cot_document *document, uint32_t gene, uint32_t *at)
     return *at < document->gene_count && document->genes[*at] == gene;
 }
 
+static cot_status read_row(clerk *c, uint32_t number, cot_gene_source source, cot_document *row,
+                           cot_error *err)
+{
+    cot_block *block = &c->blocks[source];
+    uint32_t record = number - block->first, which = 0;
+    if (record >= block->count) {
+        record = number;
+        if (cot_index_locate(c->index, &record, &which, err) != COT_OK ||
+            cot_index_block(c->index, which, source, block, err) != COT_OK)
+            return err->status;
+    }
+    *row = cot_block_row(block, record);
+    return COT_OK;
+}
+
 static cot_status read_article(clerk *c, uint32_t number, sheet *out, cot_error *err)
 {
     cot_document all, tagged = {0}, linked = {0};
-    if (cot_index_document(c->index, number, c->source, &all, err) != COT_OK)
+    if (read_row(c, number, c->source, &all, err) != COT_OK)
         return err->status;
     if (is_too_old(all.year, c->limits))
         return COT_OK;
@@ -60,7 +76,7 @@ static cot_status read_article(clerk *c, uint32_t number, sheet *out, cot_error 
     }
     bool foreign = false;
     if (c->source != COT_GENES_LINKED) {
-        if (cot_index_document(c->index, number, COT_GENES_TAGGED, &tagged, err) != COT_OK)
+        if (read_row(c, number, COT_GENES_TAGGED, &tagged, err) != COT_OK)
             return err->status;
         if (!COT_RESERVE(c->facts, c->fact_capacity, (size_t)tagged.gene_count + 1))
             return cot_fail_memory(err);
@@ -74,7 +90,7 @@ static cot_status read_article(clerk *c, uint32_t number, sheet *out, cot_error 
     if (all.gene_count == 0)
         return COT_OK;
     if (c->source == COT_GENES_BOTH &&
-        cot_index_document(c->index, number, COT_GENES_LINKED, &linked, err) != COT_OK)
+        read_row(c, number, COT_GENES_LINKED, &linked, err) != COT_OK)
         return err->status;
     if (!COT_RESERVE(out->articles, out->article_capacity, out->article_count + 1) ||
         !COT_RESERVE(out->entries, out->entry_capacity, out->entry_count + all.gene_count))

@@ -11,6 +11,9 @@ typedef struct {
     uint32_t count;
     const uint32_t *genes;    /* by vertex: its number in the nomenclature */
     const uint32_t *vertices; /* by gene: its vertex, or COT_NONE */
+    /* By gene: those whose links will be kept, so that the rest are mere background. NULL for all.
+     */
+    const bool *foreground;
 } cot_cast;
 
 /* Owns its arrays. */

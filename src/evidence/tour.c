@@ -4,10 +4,11 @@
 #include "base/pairs.h"
 #include "base/sort.h"
 #include "evidence/index_pass.h"
+#include "index/reader.h"
 
 #include <stdlib.h>
 
-enum { MOST_LEGS = 1024, LEAST_LEG_ITEMS = 256 };
+enum { MOST_LEGS = 1024, LEAST_LEG_ITEMS = 256, LEAST_DOCUMENTS_APART = 64 };
 
 typedef struct {
     const cot_tour *tour;
@@ -29,11 +30,24 @@ static void deal_stops(void *context, cot_piece piece, uint64_t *places, bool fi
     }
 }
 
+/* Stops that lie close together are better served by the system's own reading ahead. */
+static void expect_stops(const route *r, uint64_t first, uint64_t end)
+{
+    const cot_ledger_article *articles = r->tour->ledger->articles;
+    if (first == end || articles[cot_pair_first(r->stops[end - 1])].document -
+                                articles[cot_pair_first(r->stops[first])].document <
+                            (end - first) * LEAST_DOCUMENTS_APART)
+        return;
+    for (uint64_t at = first; at < end; at++)
+        cot_index_expect(r->tour->index, articles[cot_pair_first(r->stops[at])].document);
+}
+
 static cot_status travel(void *context, cot_piece leg, cot_error *err)
 {
     const route *r = context;
     const uint64_t first = r->starts[leg.first], end = r->starts[leg.end];
     cot_sort_u64(r->stops + first, end - first);
+    expect_stops(r, first, end);
     cot_citer citer = {r->tour->index, r->tour->ledger};
     cot_status status = COT_OK;
     for (uint64_t at = first; at < end && status == COT_OK; at++)

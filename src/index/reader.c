@@ -256,17 +256,11 @@ cot_status cot_index_document(const cot_index *index, uint32_t number, cot_gene_
                               cot_document *document, cot_error *err)
 {
     uint32_t which = 0;
-    cot_block block;
+    cot_block block = {0};
     if (cot_index_locate(index, &number, &which, err) != COT_OK ||
         cot_index_block(index, which, source, &block, err) != COT_OK)
         return err->status;
-    const uint32_t *ends = block.gene_offsets + number;
-    *document = (cot_document){.pmid = block.pmids[number],
-                               .journal = block.journals[number],
-                               .year = block.years[number],
-                               .flags = block.flags[number],
-                               .gene_count = ends[1] - ends[0],
-                               .genes = block.genes + ends[0]};
+    *document = cot_block_row(&block, number);
     return COT_OK;
 }
 
@@ -343,6 +337,16 @@ cot_status cot_index_read(const cot_index *index, uint32_t number, cot_index_rea
     }
     reader->block_reads++;
     return cot_segment_read(text, number, reader, err);
+}
+
+void cot_index_expect(const cot_index *index, uint32_t number)
+{
+    uint32_t block = 0;
+    const cot_segment *text;
+    cot_error ignored; /* the reading will meet it again */
+    if (cot_index_locate(index, &number, &block, &ignored) == COT_OK &&
+        cot_index_text(index, block, &text, &ignored) == COT_OK)
+        cot_section_expect_item(&text->file, COT_TEXT_CODE_OFFSETS, number);
 }
 
 cot_status cot_index_find(const cot_index *index, uint32_t pmid, uint32_t *number, cot_error *err)

@@ -42,9 +42,24 @@ COT_MUST_USE cot_status cot_index_find_from(const cot_index *index, uint32_t *la
 COT_MUST_USE cot_status cot_index_locate(const cot_index *index, uint32_t *number, uint32_t *block,
                                          cot_error *err);
 
+static inline cot_document cot_block_row(const cot_block *block, uint32_t record)
+{
+    const uint32_t *ends = block->gene_offsets + record;
+    return (cot_document){.pmid = block->pmids[record],
+                          .journal = block->journals[record],
+                          .year = block->years[record],
+                          .flags = block->flags[record],
+                          .gene_count = ends[1] - ends[0],
+                          .genes = block->genes + ends[0]};
+}
+
 /* Sets the bits of the block's live documents, and of those among them that are retracted. */
 COT_MUST_USE cot_status cot_index_live(const cot_index *index, uint32_t block, uint64_t *live,
                                        uint64_t *retracted, cot_error *err);
+
+/* Starts to fetch the document's text from the disk, without the half megabyte around it that a
+ * page fault brings. */
+void cot_index_expect(const cot_index *index, uint32_t number);
 
 /* For a pass over all blocks that has finished with this one. It can still be read. */
 void cot_index_release(const cot_index *index, uint32_t block);

@@ -212,6 +212,18 @@ void cot_sections_release_all(const cot_sections *file)
     madvise((void *)file->mapping.data, file->mapping.size, MADV_DONTNEED);
 }
 
+void cot_section_expect_item(const cot_sections *file, int offsets_section, size_t i)
+{
+    const uint32_t *ends =
+        cot_section_slice(file, offsets_section, i * sizeof *ends, 2 * sizeof *ends);
+    const cot_extent items = file->extents[offsets_section + 1];
+    if (!ends || ends[0] > ends[1] || ends[1] > items.size)
+        return;
+    const size_t start = items.offset + ends[0], spare = start % (size_t)getpagesize();
+    madvise((char *)file->mapping.data + start - spare,
+            spare + ends[1] - ends[0] + COT_SECTION_SLACK, MADV_WILLNEED);
+}
+
 void cot_sections_describe_damage(const char *path, cot_error *err)
 {
     cot_error_set(err, COT_ERR_INPUT, "%s is damaged; `cot_index_update with .repair` rebuilds it",

@@ -64,6 +64,9 @@ bool cot_sections_check_all(const cot_sections *file);
 void cot_section_release(const cot_sections *file, int section);
 void cot_sections_release_all(const cot_sections *file);
 
+/* Asks the disk for the bytes of a cot_section_item, and does not wait. */
+void cot_section_expect_item(const cot_sections *file, int offsets_section, size_t i);
+
 void cot_sections_describe_damage(const char *path, cot_error *err);
 #define cot_fail_damaged(file, err)                                                                \
     (cot_sections_describe_damage((file)->path, err), (cot_status)COT_ERR_INPUT)

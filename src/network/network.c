@@ -33,6 +33,9 @@ static bool has_selected_neighbour(const builder *b, uint32_t v)
     return false;
 }
 
+/* Past this, reading the other genes' articles would be most of the work. */
+enum { MOST_ARTICLES_READ_FOR_A_LIST = 20000 };
+
 static cot_status take_list(builder *b, const cot_topic *topic, cot_list_account *list,
                             cot_error *err)
 {
@@ -45,6 +48,8 @@ static cot_status take_list(builder *b, const cot_topic *topic, cot_list_account
         return err->status;
     for (uint32_t g = 0; g < ledger->gene_count; g++)
         b->selected[g] &= b->census.on_topic[g] >= options->min_articles;
+    if (ledger->article_count > MOST_ARTICLES_READ_FOR_A_LIST)
+        b->web.cast.foreground = b->selected;
     return COT_OK;
 }
 

@@ -6,7 +6,7 @@ import igraph
 import pytest
 from conftest import read_table, run_coterie
 from sample_inputs import TABLES, clique, write_rows
-from scipy.stats import kstest
+from scipy.stats import kstest, pearsonr
 
 COLUMNS = (
     "hgnc_id symbol name locus_group alias_symbol alias_name prev_symbol prev_name entrez_id "
@@ -242,3 +242,30 @@ def test_well_studied_genes_drawn_at_random_give_uniform_p_values(analyse, studi
         assert found["list_pairs"] == len(pairs)
         values.append(found["list_p"])
     assert kstest(values, "uniform").pvalue > 0.01
+
+
+def test_a_list_in_a_large_topic_keeps_the_order_of_the_full_scores(coterie, tmp_path):
+    """Most of the other genes' articles then go unread."""
+    draw = random.Random(2)
+    texts, links = [], []
+    for pmid in range(1, 20201):
+        theme = draw.randrange(30)
+        texts.append((pmid, " ".join(f"t{theme}w{draw.randrange(30)}" for _ in range(4))))
+        other = theme if draw.random() < 0.8 else draw.randrange(30)
+        links += [(pmid, 1 + 10 * own + draw.randrange(10)) for own in (theme, other)]
+    write_rows(tmp_path / "genes", [("gene_id", "symbol"), *((g, f"G{g}") for g in range(1, 301))])
+    write_rows(tmp_path / "links", [("pmid", "gene_id"), *links])
+    write_rows(tmp_path / "articles", [("pmid", "title"), *texts])
+    write_rows(tmp_path / "list", [(f"G{g}",) for g in range(1, 41)])
+    sources = ["--genes", tmp_path / "genes", "--links", tmp_path / "links", tmp_path / "articles"]
+    coterie("index", *sources, "-o", tmp_path / "index")
+
+    def scores(out, *options):
+        coterie("communities", "--index", tmp_path / "index", "--runs", 1, "-o", out, *options)
+        return {
+            (r["source"], r["target"]): float(r["score"]) for r in read_table(out / "network.tsv")
+        }
+
+    full, own = scores(tmp_path / "all"), scores(tmp_path / "own", "--gene-list", tmp_path / "list")
+    assert len(own) > 200 and own.items() - full.items()
+    assert pearsonr(list(own.values()), [full[pair] for pair in own])[0] > 0.95
