@@ -39,24 +39,30 @@ static void *new_record(size_t size)
     return record;
 }
 
-static void end_step(int then, double overhead)
+/* Since the last call. */
+static double seconds_spent(void)
 {
     static double before;
     struct timespec clock;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &clock);
-    const double now = (double)clock.tv_sec + 1e-9 * (double)clock.tv_nsec;
+    const double spent = (double)clock.tv_sec + 1e-9 * (double)clock.tv_nsec - before;
+    before += spent;
+    return spent;
+}
+
+static void end_step(int then, double work, double overhead)
+{
     step *ended = in_hand->at;
-    *ended = (step){now - before + overhead, current, then};
-    current->work += now - before;
-    before = now;
+    *ended = (step){work + overhead, current, then};
+    current->work += work;
     if (then != END)
         in_hand->at = ended->next = new_record(sizeof *ended);
 }
 
-static void begin_piece(double overhead)
+static void begin_piece(double work, double overhead)
 {
     step *spawning = in_hand->at;
-    end_step(SPAWN, overhead);
+    end_step(SPAWN, work, overhead);
     strand *piece = spawning->child = new_record(sizeof *piece);
     piece->first = piece->at = new_record(sizeof *piece->first);
     piece->parent = in_hand;
@@ -65,7 +71,7 @@ static void begin_piece(double overhead)
 
 static void end_piece(void)
 {
-    end_step(END, 0);
+    end_step(END, seconds_spent(), 0);
     in_hand = in_hand->parent;
 }
 
@@ -79,12 +85,13 @@ static bool turn(bool has_next)
 {
     if (!can_share())
         return has_next;
+    const double work = in_hand == &main_strand ? seconds_spent() : 0;
     if (in_hand != &main_strand)
         end_piece();
     if (has_next)
-        begin_piece(CHUNK_SECONDS);
+        begin_piece(work, CHUNK_SECONDS);
     else
-        end_step(AWAIT_ALL, JOIN_SECONDS);
+        end_step(AWAIT_ALL, work, JOIN_SECONDS);
     return has_next;
 }
 
@@ -104,7 +111,7 @@ static void leave(void)
 
 __attribute__((destructor)) static void print_stages(void)
 {
-    end_step(END, 0);
+    end_step(END, seconds_spent(), 0);
     replay(&main_strand, core_count);
     for (const stage *s = stages; s < stages + stage_count; s++)
         fprintf(stderr, "stage\t%s\t%.3f\t%.3f\t%.3f\n", s->name, s->work, s->path, s->projected);
@@ -124,7 +131,7 @@ WRAPPER(void, cot_call_stage, const char *name)
     __real_cot_call_stage(name);
     if (!name || depth > 0)
         return;
-    end_step(GO_ON, 0);
+    end_step(GO_ON, seconds_spent(), 0);
     for (current = stages; current < stages + stage_count && strcmp(current->name, name) != 0;)
         current++;
     if (current == stages + MOST_STAGES)
@@ -170,7 +177,7 @@ WRAPPER(cot_status, cot_store_batch, const cot_annotator *annotator, const cot_b
 {
     const bool is_piece = can_share() && region.files != NO_FILES;
     if (is_piece)
-        begin_piece(TASK_SECONDS);
+        begin_piece(seconds_spent(), TASK_SECONDS);
     const cot_status status = __real_cot_store_batch(annotator, batch, key, segment, err);
     if (is_piece)
         end_piece();
@@ -228,7 +235,7 @@ WRAPPER(void, GOMP_task, body *run, void *data, void (*copy)(void *, void *), lo
     /* The replay knows nothing of dependences, so a task that has any counts as serial. */
     const bool is_piece = can_share() && may_wait && !depend;
     if (is_piece)
-        begin_piece(TASK_SECONDS);
+        begin_piece(seconds_spent(), TASK_SECONDS);
     __real_GOMP_task(run, data, copy, size, alignment, false, flags, depend, priority, detach);
     if (is_piece)
         end_piece();
@@ -238,6 +245,6 @@ WRAPPER(void, GOMP_taskwait, void)
 {
     __real_GOMP_taskwait();
     if (can_share())
-        end_step(AWAIT_CHILDREN, TASK_SECONDS);
+        end_step(AWAIT_CHILDREN, seconds_spent(), TASK_SECONDS);
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */

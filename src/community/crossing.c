@@ -152,7 +152,7 @@ static bool repeats_visit(const crosser *c, const cot_grown *group)
 static uint32_t propose(crosser *c, const uint32_t *seeds, uint32_t count, float bar)
 {
     round_space *round = &c->round;
-#pragma omp parallel for schedule(dynamic, 4) if (count > 8)
+#pragma omp parallel for schedule(dynamic, 8) if (count > 16)
     for (uint32_t i = 0; i < count; i++) {
         proposal *own = &round->proposals[i];
         own->group = cot_cover_grow(&c->cover, seeds[i]);
@@ -221,7 +221,7 @@ static void take(crosser *c, uint32_t place)
 static void discount_taken(crosser *c)
 {
     round_space *round = &c->round;
-#pragma omp parallel for schedule(dynamic, 4) if (round->taken_count > 16)
+#pragma omp parallel for schedule(dynamic, 8) if (round->taken_count > 32)
     for (uint32_t i = 0; i < round->taken_count; i++)
         cot_cover_discount(&c->cover, &round->proposals[round->taken[i]].group,
                            (float)c->recipe->tuning.explained_edge);

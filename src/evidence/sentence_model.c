@@ -4,8 +4,8 @@
 #include "index/gene_facts.h"
 #include "text/words.h"
 
-#include <endian.h>
 #include <math.h>
+#include <pthread.h>
 #include <string.h>
 
 /* The labels favour long sentences, which name more things, but a reader does not. Past this many
@@ -25,17 +25,34 @@ static uint64_t key_of(const cot_cue_word *word)
 {
     uint64_t bytes;
     memcpy(&bytes, word->text, sizeof bytes);
-    return be64toh(bytes);
+    return bytes;
+}
+
+/* Each word's row among the weights, by its hash; 0, which is no word's row, where there is none.
+ */
+enum { SLOT_BITS = 13 };
+static uint16_t rows[1 << SLOT_BITS];
+static pthread_once_t rows_filled = PTHREAD_ONCE_INIT;
+
+static uint16_t *slot_of(const cot_cue_word *word)
+{
+    size_t slot = key_of(word) * 0x9e3779b97f4a7c15 >> (64 - SLOT_BITS);
+    while (rows[slot] != 0 && key_of(&cot_cue_weights[rows[slot]].word) != key_of(word))
+        slot = (slot + 1) % COT_COUNT(rows);
+    return &rows[slot];
+}
+
+static void fill_rows(void)
+{
+    for (size_t row = COT_CUE_COUNT; row < COT_MIN(cot_cue_weight_count, COT_COUNT(rows)); row++)
+        *slot_of(&cot_cue_weights[row].word) = (uint16_t)row;
 }
 
 static const cot_cue_weight *look_up(const cot_cue_word *word)
 {
     static const cot_cue_weight UNKNOWN;
-    const uint64_t key = key_of(word);
-    const cot_cue_weight *row = cot_cue_weights + COT_CUE_COUNT;
-    for (size_t count = cot_cue_weight_count - COT_CUE_COUNT; count > 1; count -= count / 2)
-        row += key_of(&row[count / 2].word) <= key ? count / 2 : 0;
-    return key_of(&row->word) == key ? row : &UNKNOWN;
+    const uint16_t row = *slot_of(word);
+    return row != 0 ? &cot_cue_weights[row] : &UNKNOWN;
 }
 
 static bool is_asked(const statement *s, size_t mention)
@@ -161,6 +178,7 @@ void cot_describe_sentence(const cot_article *article, cot_sentence sentence,
                            const cot_mention *mentions, size_t mention_count,
                            const uint32_t genes[2], cot_cues *cues)
 {
+    pthread_once(&rows_filled, fill_rows);
     const statement s = {article->text, sentence, mentions, mention_count, genes};
     float *values = cues->values;
     const bool is_title = sentence.start < article->title_length;
@@ -189,6 +207,7 @@ float cot_article_promise(const cot_cues *cues, bool is_pair)
 
 float cot_sentence_merit(const cot_cues *cues, bool is_pair)
 {
+    pthread_once(&rows_filled, fill_rows);
     float sum = weigh_values(cues, COT_CUE_COUNT, is_pair);
     for (size_t i = 0; i < cues->word_count; i++)
         sum += look_up(&cues->words[i])->weights[is_pair];

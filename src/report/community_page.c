@@ -1,7 +1,6 @@
 #include "report/community_page.h"
 
 #include "base/memory.h"
-#include "base/pairs.h"
 #include "base/share.h"
 #include "report/drawings.h"
 #include "report/evidence.h"
@@ -17,8 +16,8 @@
 
 /* With evidence.c's limit on citations, these keep a report small enough to mail. */
 enum { MAX_EDGES = 500000, MAX_FULLY_CITED_EDGES = 5000, TEXT_BYTES = 5000000 };
-enum { PIECE_EDGES = 1 << 15 };
-enum { DRAWINGS, FACTS, NAMES, EVIDENCE, PARTS };
+enum { PIECE_EDGES = 1 << 14 };
+enum { DRAWINGS, FACTS, NAMES, EVIDENCE, SHARED_PARTS, OTHERS = SHARED_PARTS, PARTS };
 
 extern const cot_asset cot_asset_communities_html, cot_asset_communities_css, cot_asset_geometry_js,
     cot_asset_routes_js, cot_asset_diagram_js, cot_asset_articles_js,
@@ -63,36 +62,52 @@ static void find_inner_edges(void *context, cot_piece piece)
             cot_community_of_edge(draft->result, draft->result->network.graph.edges[e]) != COT_NONE;
 }
 
+typedef struct {
+    const page_draft *draft;
+    uint32_t *subjects;
+} subject_list;
+
 /* The subjects are the genes and the edges inside communities, in the communities' order. A small
  * network has room for its other edges too. */
+static void deal_subjects(void *context, cot_piece piece, uint64_t *places, bool filling)
+{
+    const subject_list *list = context;
+    const cot_result *result = list->draft->result;
+    const cot_graph *graph = &result->network.graph;
+    for (uint32_t subject = (uint32_t)piece.first; subject < piece.end; subject++) {
+        const bool is_edge = subject >= graph->vertex_count;
+        const uint32_t edge = subject - graph->vertex_count;
+        if (is_edge && !list->draft->is_inner[edge] && graph->edge_count > MAX_FULLY_CITED_EDGES)
+            continue;
+        const uint32_t community = is_edge ? cot_community_of_edge(result, graph->edges[edge])
+                                           : cot_home_of(result, subject);
+        const uint64_t place = places[COT_MIN(community, result->communities.members.count)]++;
+        if (filling)
+            list->subjects[place] = subject;
+    }
+}
+
 static cot_status write_evidence(cot_buffer *json, const page_draft *draft, cot_error *err)
 {
-    const cot_result *result = draft->result;
-    const cot_graph *graph = &result->network.graph;
-    const cot_lists *memberships = &result->summary.memberships;
-    if (!result->network.genes) {
+    const cot_network *network = &draft->result->network;
+    if (!network->genes) {
         cot_json_string(json, NULL, NULL);
         return COT_OK;
     }
-    const uint32_t last = result->communities.members.count;
-    cot_pairs subjects = {0};
-    for (uint32_t v = 0; v < graph->vertex_count; v++)
-        cot_pairs_add(&subjects,
-                      cot_lists_length(memberships, v) > 0 ? *cot_lists_at(memberships, v) : last,
-                      v);
-    for (uint32_t e = 0; e < graph->edge_count; e++)
-        if (draft->is_inner[e] || graph->edge_count <= MAX_FULLY_CITED_EDGES) {
-            const uint32_t community = cot_community_of_edge(result, graph->edges[e]);
-            cot_pairs_add(&subjects, COT_MIN(community, last), graph->vertex_count + e);
-        }
-    cot_lists ordered = {0};
-    cot_status status = cot_pairs_group(&subjects, last + 1, &ordered, err);
-    const cot_evidence_request request = {&result->network, draft->index, ordered.values,
-                                          cot_lists_total(&ordered), TEXT_BYTES};
-    if (status == COT_OK)
-        status = cot_write_evidence(json, &request, err);
-    cot_pairs_free(&subjects);
-    cot_lists_free(&ordered);
+    const size_t most = (size_t)network->graph.vertex_count + network->graph.edge_count;
+    const uint32_t key_count = draft->result->communities.members.count + 1;
+    subject_list list = {draft, cot_alloc(most, sizeof *list.subjects)};
+    uint64_t *starts = list.subjects
+                           ? cot_deal(&(cot_dealing){most, most, key_count, deal_subjects, &list})
+                           : NULL;
+    const cot_status status =
+        starts ? cot_write_evidence(json,
+                                    &(cot_evidence_request){network, draft->index, list.subjects,
+                                                            starts[key_count], TEXT_BYTES},
+                                    err)
+               : cot_fail_memory(err);
+    free(starts);
+    free(list.subjects);
     return status;
 }
 
@@ -101,6 +116,8 @@ static cot_status write_part(void *context, cot_piece part, cot_error *err)
     page_draft *draft = context;
     const cot_result *result = draft->result;
     cot_buffer *json = &draft->parts[part.number];
+    cot_buffer_format(
+        json, "\"%s\":", (const char *[]){"drawings", "result", "names", "evidence"}[part.number]);
     switch (part.number) {
     case EVIDENCE:
         return write_evidence(json, draft, err);
@@ -136,36 +153,37 @@ static void write_sources(cot_buffer *json, const cot_index *index)
 cot_status cot_write_community_page(FILE *stream, const cot_result *result, const cot_index *index,
                                     cot_error *err)
 {
-    static const char *const keys[PARTS] = {"drawings", "result", "names", "evidence"};
     const uint32_t edge_count = result->network.graph.edge_count;
     page_draft draft = {result, index, cot_alloc(edge_count, sizeof *draft.is_inner)};
     if (!draft.is_inner)
         return cot_fail_memory(err);
     cot_share(edge_count, PIECE_EDGES, find_inner_edges, &draft);
-    cot_status status = cot_share_fallible(PARTS, 1, write_part, &draft, err);
+    cot_status status = cot_share_fallible(SHARED_PARTS, 1, write_part, &draft, err);
     free(draft.is_inner);
 
-    cot_buffer json = {0}, title = {0};
-    cot_json_open(&json, NULL, '{');
-    for (int part = 0; part < PARTS; part++) {
-        cot_json_value(&json, keys[part], &draft.parts[part]);
-        cot_buffer_free(&draft.parts[part]);
-    }
-    cot_write_list_json(&json, &result->network);
+    cot_buffer title = {0};
+    cot_write_list_json(&draft.parts[OTHERS], &result->network);
     if (index)
-        write_sources(&json, index);
-    cot_json_close(&json, '}');
+        write_sources(&draft.parts[OTHERS], index);
     cot_buffer_format(&title, "Gene communities%s%s", *result->topic ? ": " : "", result->topic);
 
-    if (status == COT_OK && (json.failed || title.failed))
+    bool failed = title.failed;
+    for (int part = 0; part < PARTS; part++)
+        failed |= draft.parts[part].failed;
+    if (status == COT_OK && failed)
         status = cot_fail_memory(err);
     if (status == COT_OK)
-        cot_write_page(stream, &(cot_page){.title = title.data,
-                                           .body = &cot_asset_communities_html,
-                                           .style = &cot_asset_communities_css,
-                                           .scripts = scripts,
-                                           .json = json.data});
-    cot_buffer_free(&json);
+        cot_write_page(
+            stream,
+            &(cot_page){.title = title.data,
+                        .body = &cot_asset_communities_html,
+                        .style = &cot_asset_communities_css,
+                        .scripts = scripts,
+                        .json = "{",
+                        .members = draft.parts,
+                        .member_count = draft.parts[OTHERS].length > 0 ? PARTS : SHARED_PARTS});
+    for (int part = 0; part < PARTS; part++)
+        cot_buffer_free(&draft.parts[part]);
     cot_buffer_free(&title);
     return status;
 }

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/pairs.h"
+#include "base/share.h"
 #include "evidence/tour.h"
 #include "report/citation_json.h"
 #include "report/json.h"
@@ -10,13 +11,18 @@
 
 #include <stdlib.h>
 
-enum { BATCH_CITATIONS = 1 << 16 };
+/* So many quotations nearly always fill the room for text. */
+enum { BATCH_TEXTS = 1 << 15, PIECE_SUBJECTS = 1024, PIECE_TEXTS = 512, PIECE_EXCERPTS = 8192 };
+
+enum { CITATIONS, LINKED, ORTHOLOGUES, PARTS };
 
 /* What the page holds of a quotation. */
 typedef struct {
+    /* The words that name each gene, then any texts as JSON, each with its NUL; for free(). NULL
+     * for an article without text. */
+    char *strings;
+    uint32_t string_count;
     uint32_t text_count, texts[3]; /* the heading and the sentences, as numbers in `texts` */
-    bool has_words;
-    uint32_t words[2]; /* in place of the texts, as numbers in `words` */
 } excerpt;
 
 typedef struct {
@@ -25,53 +31,59 @@ typedef struct {
     cot_quotations chosen;
     excerpt *excerpts; /* beside the quotations */
     cot_names texts;   /* JSON, so that a sentence behind many edges is stored once */
-    cot_names words;
-    cot_buffer scratch;
-    bool cut_short;
-    size_t first_turn;        /* of the batch in hand */
-    cot_citation **citations; /* of that batch; NULL for an article without text */
+    size_t first_turn; /* of the batch in hand, and in the end the first to go without texts */
+    cot_buffer caveats[PARTS];
 } evidence;
 
-static bool keep_text(evidence *work, const cot_quote *quote, const cot_citation *heading,
-                      excerpt *quoted)
+static void add_text(cot_buffer *strings, const evidence *work, const cot_quote *quote,
+                     const cot_citation *heading)
 {
-    cot_buffer *json = &work->scratch;
-    cot_buffer_truncate(json, 0);
-    cot_json_open(json, NULL, '[');
-    cot_json_quote(json, cot_index_nomenclature(work->index), quote);
+    cot_buffer_append(strings, "[", 1);
+    cot_json_quote(strings, cot_index_nomenclature(work->index), quote);
     if (heading) {
-        cot_json_integer(json, NULL, heading->year);
-        cot_json_string(json, NULL, heading->journal);
-        cot_json_integer(json, NULL, (heading->flags & COT_ARTICLE_RETRACTED) != 0);
+        cot_json_integer(strings, NULL, heading->year);
+        cot_json_string(strings, NULL, heading->journal);
+        cot_json_integer(strings, NULL, (heading->flags & COT_ARTICLE_RETRACTED) != 0);
     }
-    cot_json_close(json, ']');
-    if (json->failed)
-        return false;
-    const uint32_t number = cot_names_add(&work->texts, json->data, json->length);
-    quoted->texts[quoted->text_count++] = number;
-    return number != COT_NONE;
+    cot_buffer_append(strings, "]", 2);
 }
 
-static bool keep_texts(evidence *work, const cot_citation *citation, const cot_passage *passage,
-                       excerpt *quoted)
+static bool make_excerpt(const evidence *work, const cot_citation *citation, size_t place,
+                         bool with_texts)
 {
-    bool kept = keep_text(work, &citation->title, citation, quoted);
-    for (size_t i = 0; i < COT_COUNT(citation->sentences) && kept; i++)
-        if (passage->sentences[i].start > 0)
-            kept = keep_text(work, &citation->sentences[i], NULL, quoted);
-    return kept;
-}
-
-static bool keep_words(evidence *work, const cot_citation *citation, const uint32_t genes[2],
-                       excerpt *quoted)
-{
-    for (int i = 0; i < 2; i++) {
+    cot_buffer strings = {0};
+    uint32_t count = 0;
+    for (; count < 2; count++) {
         const char *words;
-        const size_t length = cot_matched_words(citation, genes[i], &words);
-        quoted->words[i] = cot_names_add(&work->words, words, length);
+        const size_t length = cot_matched_words(
+            citation, work->chosen.genes[place / work->chosen.per_subject][count], &words);
+        cot_buffer_append(&strings, words, strnlen(words, length));
+        cot_buffer_append(&strings, "", 1);
     }
-    work->cut_short = quoted->has_words = true;
-    return quoted->words[0] != COT_NONE && quoted->words[1] != COT_NONE;
+    for (size_t i = 0; with_texts && i <= COT_COUNT(citation->sentences); i++)
+        if (i == 0 || work->chosen.items[place].passage.sentences[i - 1].start > 0) {
+            add_text(&strings, work, i == 0 ? &citation->title : &citation->sentences[i - 1],
+                     i == 0 ? citation : NULL);
+            count++;
+        }
+    free(work->excerpts[place].strings);
+    work->excerpts[place] = (excerpt){strings.data, count};
+    return !strings.failed;
+}
+
+static const char *next_string(const char *string)
+{
+    return string + strlen(string) + 1;
+}
+
+static bool keep_texts(evidence *work, excerpt *quoted)
+{
+    const char *text = quoted->strings;
+    for (uint32_t i = 0; i < quoted->string_count; i++, text = next_string(text))
+        if (i >= 2 && (quoted->texts[quoted->text_count++] =
+                           cot_names_add(&work->texts, text, strlen(text))) == COT_NONE)
+            return false;
+    return true;
 }
 
 /* Every subject gets its best article's text before any gets a second one's. */
@@ -84,64 +96,64 @@ static size_t place_of_turn(const evidence *work, size_t turn)
 static cot_status cite(void *context, cot_citer *citer, size_t item, cot_error *err)
 {
     const evidence *work = context;
-    const cot_quotation *quoted = &work->chosen.items[place_of_turn(work, work->first_turn + item)];
-    if (cot_cite(citer, NULL, &quoted->passage, &work->citations[item], err) != COT_OK)
+    const size_t place = place_of_turn(work, work->first_turn + item);
+    cot_citation *citation;
+    if (cot_cite(citer, NULL, &work->chosen.items[place].passage, &citation, err) != COT_OK)
         return err->status;
-    if (citer->reader.article.text_length == 0) {
-        free(work->citations[item]);
-        work->citations[item] = NULL;
-    }
-    return COT_OK;
+    const bool made = citer->reader.article.text_length == 0 ||
+                      make_excerpt(work, citation, place, item < BATCH_TEXTS);
+    free(citation);
+    return made ? COT_OK : cot_fail_memory(err);
 }
 
-static bool keep(evidence *work, const cot_citation *citation, size_t place)
+static bool has_room(const evidence *work)
 {
-    return work->texts.text.length < work->request->text_bytes
-               ? keep_texts(work, citation, &work->chosen.items[place].passage,
-                            &work->excerpts[place])
-               : keep_words(work, citation, work->chosen.genes[place / work->chosen.per_subject],
-                            &work->excerpts[place]);
+    return work->texts.text.length < work->request->text_bytes;
 }
 
-static cot_status quote_batch(evidence *work, uint32_t *articles, size_t count, cot_error *err)
-{
-    for (size_t i = 0; i < count; i++) {
-        const cot_quotation *quoted =
-            &work->chosen.items[place_of_turn(work, work->first_turn + i)];
-        articles[i] = quoted->is_known ? quoted->passage.article : COT_NONE;
-    }
-    cot_status status = cot_tour_articles(
-        &(cot_tour){work->index, &work->chosen.ledger, articles, count, cite, work}, err);
-    for (size_t i = 0; i < count; i++) {
-        if (status == COT_OK && work->citations[i] &&
-            !keep(work, work->citations[i], place_of_turn(work, work->first_turn + i)))
-            status = cot_fail_memory(err);
-        free(work->citations[i]);
-        work->citations[i] = NULL;
-    }
-    return status;
-}
-
+/* The first tour finds the words of all quotations, and each finds the texts of one batch. */
 static cot_status quote_all(evidence *work, cot_error *err)
 {
     const size_t count = work->request->subject_count * work->chosen.per_subject;
-    const size_t batch = COT_MIN(count, BATCH_CITATIONS);
+    uint32_t *articles = cot_alloc(count, sizeof *articles);
     work->excerpts = cot_alloc(count, sizeof *work->excerpts);
-    work->citations = cot_alloc(batch, sizeof(cot_citation *));
-    uint32_t *articles = cot_alloc(batch, sizeof *articles);
-    cot_status status =
-        work->excerpts && work->citations && articles ? COT_OK : cot_fail_memory(err);
-    for (; work->first_turn < count && status == COT_OK; work->first_turn += batch)
-        status = quote_batch(work, articles, COT_MIN(batch, count - work->first_turn), err);
+    cot_status status = articles && work->excerpts ? COT_OK : cot_fail_memory(err);
+    for (size_t subject = 0; status == COT_OK && subject < work->request->subject_count; subject++)
+        for (size_t i = 0; i < work->chosen.per_subject; i++) {
+            const cot_quotation *quoted =
+                &work->chosen.items[subject * work->chosen.per_subject + i];
+            articles[i * work->request->subject_count + subject] =
+                quoted->is_known ? quoted->passage.article : COT_NONE;
+        }
+    while (status == COT_OK && work->first_turn < count) {
+        const size_t first = work->first_turn, end = COT_MIN(first + BATCH_TEXTS, count);
+        status = cot_tour_articles(&(cot_tour){work->index, &work->chosen.ledger, articles + first,
+                                               first == 0 ? count : end - first, cite, work},
+                                   err);
+        for (; status == COT_OK && work->first_turn < end && has_room(work); work->first_turn++)
+            if (!keep_texts(work, &work->excerpts[place_of_turn(work, work->first_turn)]))
+                status = cot_fail_memory(err);
+        if (!has_room(work))
+            break;
+    }
     free(articles);
     return status;
+}
+
+static bool is_cut_short(const evidence *work)
+{
+    const size_t count = work->request->subject_count * work->chosen.per_subject;
+    for (size_t turn = work->first_turn; turn < count; turn++)
+        if (work->excerpts[place_of_turn(work, turn)].strings)
+            return true;
+    return false;
 }
 
 static void write_citation(cot_buffer *json, const evidence *work, size_t place)
 {
     const excerpt *quoted = &work->excerpts[place];
     const uint32_t pmid = work->chosen.items[place].pmid;
-    if (quoted->text_count == 0 && !quoted->has_words) {
+    if (!quoted->strings) {
         cot_json_integer(json, NULL, pmid);
         return;
     }
@@ -149,9 +161,33 @@ static void write_citation(cot_buffer *json, const evidence *work, size_t place)
     cot_json_integer(json, NULL, pmid);
     for (uint32_t i = 0; i < quoted->text_count; i++)
         cot_json_integer(json, NULL, quoted->texts[i]);
-    for (int i = 0; i < 2 && quoted->has_words; i++)
-        cot_json_string(json, NULL, cot_names_at(&work->words, quoted->words[i]));
+    if (quoted->text_count == 0) {
+        cot_json_string(json, NULL, quoted->strings);
+        cot_json_string(json, NULL, next_string(quoted->strings));
+    }
     cot_json_close(json, ']');
+}
+
+static void write_subject(cot_buffer *json, const void *context, size_t subject)
+{
+    const evidence *work = context;
+    const size_t per_subject = work->chosen.per_subject;
+    const cot_edge ends =
+        cot_subject_ends(&work->request->network->graph, work->request->subjects[subject]);
+    cot_json_open(json, NULL, '[');
+    cot_json_integer(json, NULL, ends.source);
+    cot_json_integer(json, NULL, ends.target);
+    for (size_t at = subject * per_subject; at < (subject + 1) * per_subject; at++)
+        if (work->chosen.items[at].pmid != 0)
+            write_citation(json, work, at);
+    cot_json_close(json, ']');
+}
+
+static void write_text(cot_buffer *json, const void *texts, size_t number)
+{
+    cot_json_value(json, NULL,
+                   &(cot_buffer){(char *)cot_names_at(texts, (uint32_t)number),
+                                 cot_names_length(texts, (uint32_t)number)});
 }
 
 /* The cited articles that only link their gene or, with `orthologues`, have another species'. */
@@ -169,7 +205,7 @@ static void write_caveats(cot_buffer *json, const evidence *work, bool orthologu
                               network->genes[i == 0 ? ends.source : ends.target].gene_id);
     }
     cot_pairs_sort_unique(&noted);
-    cot_json_open(json, orthologues ? "orthologues" : "linked", '[');
+    cot_json_open(json, NULL, '[');
     for (size_t i = 0; i < noted.count; i++) {
         cot_json_integer(json, NULL, cot_pair_first(noted.items[i]));
         cot_json_integer(json, NULL, cot_pair_second(noted.items[i]));
@@ -179,36 +215,33 @@ static void write_caveats(cot_buffer *json, const evidence *work, bool orthologu
     cot_pairs_free(&noted);
 }
 
+static cot_status prepare_part(void *context, cot_piece part, cot_error *err)
+{
+    evidence *work = context;
+    if (part.number == CITATIONS)
+        return quote_all(work, err);
+    write_caveats(&work->caveats[part.number], work, part.number == ORTHOLOGUES);
+    return COT_OK;
+}
+
 static void write_all(cot_buffer *json, const evidence *work)
 {
-    const cot_evidence_request *request = work->request;
     cot_json_open(json, NULL, '{');
     cot_json_integer(json, "perSubject", (int64_t)work->chosen.per_subject);
-    cot_json_bool(json, "cutShort", work->cut_short);
-    cot_json_open(json, "citations", '[');
-    for (size_t i = 0; i < request->subject_count; i++) {
-        const cot_edge ends = cot_subject_ends(&request->network->graph, request->subjects[i]);
-        cot_json_open(json, NULL, '[');
-        cot_json_integer(json, NULL, ends.source);
-        cot_json_integer(json, NULL, ends.target);
-        for (size_t at = i * work->chosen.per_subject; at < (i + 1) * work->chosen.per_subject;
-             at++)
-            if (work->chosen.items[at].pmid != 0)
-                write_citation(json, work, at);
-        cot_json_close(json, ']');
-    }
-    cot_json_close(json, ']');
-    write_caveats(json, work, false);
-    write_caveats(json, work, true);
+    cot_json_bool(json, "cutShort", is_cut_short(work));
+    cot_json_array(json, "citations", work->request->subject_count, PIECE_SUBJECTS, write_subject,
+                   work);
+    cot_json_value(json, "linked", &work->caveats[LINKED]);
+    cot_json_value(json, "orthologues", &work->caveats[ORTHOLOGUES]);
     cot_json_string(json, "linkSource", work->index ? cot_link_source(work->index) : NULL);
-    cot_json_open(json, "texts", '[');
-    for (uint32_t i = 0; i < work->texts.count; i++) {
-        if (i > 0)
-            cot_buffer_append_text(json, ",");
-        cot_buffer_append_text(json, cot_names_at(&work->texts, i));
-    }
-    cot_json_close(json, ']');
+    cot_json_array(json, "texts", work->texts.count, PIECE_TEXTS, write_text, &work->texts);
     cot_json_close(json, '}');
+}
+
+static void free_excerpts(void *excerpts, cot_piece piece)
+{
+    for (size_t i = piece.first; i < piece.end; i++)
+        free(((excerpt *)excerpts)[i].strings);
 }
 
 cot_status cot_write_evidence(cot_buffer *json, const cot_evidence_request *request, cot_error *err)
@@ -216,14 +249,16 @@ cot_status cot_write_evidence(cot_buffer *json, const cot_evidence_request *requ
     evidence work = {.request = request, .index = request->index};
     cot_status status = cot_choose_quotations(request, &work.chosen, err);
     if (status == COT_OK)
-        status = quote_all(&work, err);
+        status = cot_share_fallible(PARTS, 1, prepare_part, &work, err);
     if (status == COT_OK)
         write_all(json, &work);
+    if (work.excerpts)
+        cot_share(request->subject_count * work.chosen.per_subject, PIECE_EXCERPTS, free_excerpts,
+                  work.excerpts);
     free(work.excerpts);
-    free((void *)work.citations);
     cot_names_free(&work.texts);
-    cot_names_free(&work.words);
-    cot_buffer_free(&work.scratch);
+    for (int part = 0; part < PARTS; part++)
+        cot_buffer_free(&work.caveats[part]);
     cot_quotations_free(&work.chosen);
     return status;
 }

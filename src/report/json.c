@@ -1,15 +1,19 @@
 #include "report/json.h"
 
+#include "base/memory.h"
+#include "base/share.h"
+
 #include <coterie/lists.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <utf8proc.h>
 
 static void start_value(cot_buffer *json, const char *key)
 {
     if (json->length > 0) {
         const char last = json->data[json->length - 1];
-        if (last != '[' && last != '{')
+        if (last != '[' && last != '{' && last != ':')
             cot_buffer_append(json, ",", 1);
     }
     if (key) {
@@ -131,6 +135,65 @@ void cot_json_strings(cot_buffer *json, const char *key, char *const *texts, siz
     for (size_t i = 0; i < count; i++)
         cot_json_string(json, NULL, texts[i]);
     cot_json_close(json, ']');
+}
+
+typedef struct {
+    void (*write)(cot_buffer *json, const void *context, size_t number);
+    const void *context;
+    struct array_part {
+        cot_buffer json;
+        size_t start; /* in `joined` */
+    } * parts;
+    char *joined;
+} shared_array;
+
+static void write_part(void *context, cot_piece piece)
+{
+    const shared_array *array = context;
+    cot_buffer json = {0};
+    for (size_t i = piece.first; i < piece.end; i++)
+        array->write(&json, array->context, i);
+    array->parts[piece.number].json = json;
+}
+
+static void join_parts(void *context, cot_piece piece)
+{
+    const shared_array *array = context;
+    for (struct array_part *part = array->parts + piece.first; part < array->parts + piece.end;
+         part++) {
+        if (array->joined && part->json.length > 0) {
+            memcpy(array->joined + part->start, part->json.data, part->json.length);
+            if (part->start > 0)
+                array->joined[part->start - 1] = ',';
+        }
+        cot_buffer_free(&part->json);
+    }
+}
+
+void cot_json_array(cot_buffer *json, const char *key, size_t count, size_t piece_size,
+                    void (*write)(cot_buffer *json, const void *context, size_t number),
+                    const void *context)
+{
+    enum { PARTS_AT_ONCE = 8 };
+    const size_t part_count = cot_piece_count(count, piece_size);
+    shared_array array = {write, context, cot_alloc(part_count, sizeof *array.parts)};
+    if (!array.parts) {
+        json->failed = true;
+        return;
+    }
+    cot_share(count, piece_size, write_part, &array);
+    size_t length = 0;
+    for (struct array_part *part = array.parts; part < array.parts + part_count; part++) {
+        json->failed |= part->json.failed;
+        part->start = length + (length > 0 && part->json.length > 0);
+        length = part->start + part->json.length;
+    }
+    cot_json_open(json, key, '[');
+    array.joined = cot_buffer_extend(json, length + 1);
+    cot_share(part_count, PARTS_AT_ONCE, join_parts, &array);
+    if (array.joined)
+        array.joined[length] = ']';
+    free(array.parts);
 }
 
 void cot_json_value(cot_buffer *json, const char *key, const cot_buffer *value)

@@ -27,6 +27,12 @@ void cot_json_integers(cot_buffer *json, const char *key, const uint32_t *values
 void cot_json_numbers(cot_buffer *json, const char *key, const double *values, size_t count);
 void cot_json_strings(cot_buffer *json, const char *key, char *const *texts, size_t count);
 
+/* An array whose items are written on all threads, `piece_size` at a time. For each number below
+ * `count`, `write` adds any number of values. */
+void cot_json_array(cot_buffer *json, const char *key, size_t count, size_t piece_size,
+                    void (*write)(cot_buffer *json, const void *context, size_t number),
+                    const void *context);
+
 /* Adds a finished value that was written to a buffer of its own, and passes on its failure. */
 void cot_json_value(cot_buffer *json, const char *key, const cot_buffer *value);
 

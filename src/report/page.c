@@ -37,14 +37,23 @@ static void write_title(FILE *stream, const char *title)
 }
 
 /* Only "<" can end a script element, and in JSON it stands only inside strings. */
-static void write_data(FILE *stream, const char *json)
+static void write_json(FILE *stream, const char *json)
 {
-    fputs("<script type=\"application/json\" id=\"page-data\">", stream);
     for (const char *bracket; (bracket = strchr(json, '<')); json = bracket + 1) {
         fwrite(json, 1, (size_t)(bracket - json), stream);
         fputs("\\u003c", stream);
     }
     fputs(json, stream);
+}
+
+static void write_data(FILE *stream, const cot_page *page)
+{
+    fputs("<script type=\"application/json\" id=\"page-data\">", stream);
+    write_json(stream, page->json);
+    for (size_t i = 0; i < page->member_count; i++) {
+        write_json(stream, cot_buffer_text(&page->members[i]));
+        putc(i + 1 < page->member_count ? ',' : '}', stream);
+    }
     fputs("</script>\n", stream);
 }
 
@@ -72,7 +81,7 @@ void cot_write_page(FILE *stream, const cot_page *page)
           stream);
     fwrite(page->body->text, 1, page->body->length, stream);
     if (page->json)
-        write_data(stream, page->json);
+        write_data(stream, page);
     write_elements(stream, "script", shared_scripts);
     write_elements(stream, "script", page->scripts);
     fputs("</body>\n</html>\n", stream);

@@ -2,6 +2,8 @@
 #ifndef COT_REPORT_PAGE_H
 #define COT_REPORT_PAGE_H
 
+#include "base/buffer.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -20,6 +22,9 @@ typedef struct {
     const cot_asset *const *scripts; /* in order, then NULL */
     const char *json;                /* any valid JSON, which dom.data() returns; or NULL */
     bool calls_server;               /* the scripts may fetch from the page's own origin */
+    /* Where `json` opens an object, the rest of it: these members, each with its key. */
+    const cot_buffer *members;
+    size_t member_count;
 } cot_page;
 
 /* The page's content security policy lets only these scripts and styles run and nothing load, so

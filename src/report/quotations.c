@@ -12,11 +12,11 @@
 enum { MAX_PER_SUBJECT = 5, MAX_CITATIONS = 300000 };
 /* Of a subject's newest articles, and of the most promising among them. */
 enum { MAX_APPRAISED = 2000, READ_PER_CITATION = 4 };
-enum { PIECE_SUBJECTS = 256, PMID_RANGES = 1024, PIECE_RANGES = 4 };
+enum { PIECE_SUBJECTS = 256, PMID_RANGES = 1024, PIECE_RANGES = 4, PIECE_ARTICLES = 1 << 14 };
 
 typedef struct {
     const uint32_t *pmids; /* the newest, ascending */
-    uint32_t pmid_count, listed_count;
+    uint32_t pmid_count, listed_count, highest_pmid;
     size_t first_passage;
 } shortlist;
 
@@ -31,6 +31,8 @@ typedef struct {
     uint64_t *range_starts; /* there */
     uint32_t range_width, range_counts[PMID_RANGES];
     uint32_t *ledger_pmids; /* beside the ledger's articles, and far quicker to search */
+    uint32_t *first_places; /* there, by PMID shifted so far that a few share each */
+    int shift;
 
     cot_passage *passages;
     uint32_t *articles, *subjects; /* beside them */
@@ -48,6 +50,7 @@ static void describe_subjects(void *context, cot_piece piece)
         const cot_lists *pmids = is_edge ? &network->edge_pmids : &network->gene_pmids;
         const size_t count = COT_MIN(cot_lists_length(pmids, item), (size_t)MAX_APPRAISED);
         c->lists[i] = (shortlist){cot_lists_at(pmids, item + 1) - count, (uint32_t)count};
+        c->lists[i].highest_pmid = count > 0 ? c->lists[i].pmids[count - 1] : 0;
         const cot_edge ends = cot_subject_ends(&network->graph, number);
         for (int end = 0; end < 2; end++)
             c->chosen->genes[i][end] =
@@ -64,8 +67,7 @@ static void make_room(chooser *c)
         list->first_passage = c->passage_count;
         c->passage_count += COT_MIN(list->pmid_count, READ_PER_CITATION * c->chosen->per_subject);
         c->pmid_count += list->pmid_count;
-        if (list->pmid_count > 0)
-            c->highest_pmid = COT_MAX(c->highest_pmid, list->pmids[list->pmid_count - 1]);
+        c->highest_pmid = COT_MAX(c->highest_pmid, list->highest_pmid);
     }
     c->passages = cot_arena_alloc(&c->arena, c->passage_count, sizeof *c->passages);
     c->articles = cot_arena_alloc(&c->arena, c->passage_count, sizeof *c->articles);
@@ -104,6 +106,20 @@ static cot_status find_documents(void *context, cot_piece piece, cot_error *err)
     return COT_OK;
 }
 
+static void note_places(void *context, cot_piece piece)
+{
+    const chooser *c = context;
+    const cot_ledger *ledger = &c->chosen->ledger;
+    for (size_t at = piece.first; at < piece.end; at++) {
+        const uint32_t pmid =
+            at < ledger->article_count ? ledger->articles[at].pmid : c->highest_pmid;
+        c->ledger_pmids[at] = pmid;
+        for (size_t i = at > 0 ? ((size_t)ledger->articles[at - 1].pmid >> c->shift) + 1 : 0;
+             i <= ((size_t)pmid >> c->shift) + (at == ledger->article_count); i++)
+            c->first_places[i] = (uint32_t)at;
+    }
+}
+
 /* The index may have changed since the network was built, and may lack some of its articles. */
 static cot_status read_ledger(chooser *c, cot_error *err)
 {
@@ -126,26 +142,49 @@ static cot_status read_ledger(chooser *c, cot_error *err)
     if (cot_ledger_read(c->request->index, cited, COT_GENES_BOTH, (cot_ledger_limits){0}, ledger,
                         err) != COT_OK)
         return err->status;
-    c->ledger_pmids = cot_arena_alloc(&c->arena, ledger->article_count, sizeof *c->ledger_pmids);
-    if (!c->ledger_pmids)
+    const size_t count = (size_t)ledger->article_count + 1;
+    while ((size_t)c->highest_pmid >> c->shift > count)
+        c->shift++;
+    c->ledger_pmids = cot_arena_alloc(&c->arena, count, sizeof *c->ledger_pmids);
+    c->first_places = cot_arena_alloc(&c->arena, count + 2, sizeof *c->first_places);
+    if (c->arena.failed)
         return cot_fail_memory(err);
-    for (uint32_t i = 0; i < ledger->article_count; i++)
-        c->ledger_pmids[i] = ledger->articles[i].pmid;
+    cot_share(count, PIECE_ARTICLES, note_places, c);
     return COT_OK;
 }
 
-/* The place of the article in the ledger, if it holds the genes; or COT_NONE. */
-static uint32_t locate(const chooser *c, uint32_t pmid, const uint32_t genes[2])
+/* Finds each article's place in the ledger, or COT_NONE. Each step is taken for all of them before
+ * the next, so that their cache misses overlap. */
+static void locate(const chooser *c, const shortlist *list, uint32_t *places)
 {
     const cot_ledger *ledger = &c->chosen->ledger;
-    uint32_t at = 0;
-    for (uint32_t count = ledger->article_count; count > 1; count -= count / 2)
-        at += c->ledger_pmids[at + count / 2] <= pmid ? count / 2 : 0;
-    return at < ledger->article_count && c->ledger_pmids[at] == pmid &&
-                   cot_ledger_find(ledger, at, genes[0])->gene == genes[0] &&
-                   cot_ledger_find(ledger, at, genes[1])->gene == genes[1]
-               ? at
-               : COT_NONE;
+    if (ledger->article_count == 0) {
+        memset(places, 0xff, list->pmid_count * sizeof *places);
+        return;
+    }
+    for (size_t i = 0; i < list->pmid_count; i++) {
+        const uint32_t first = c->first_places[(size_t)list->pmids[i] >> c->shift];
+        __builtin_prefetch(&c->ledger_pmids[first]);
+        __builtin_prefetch(&ledger->articles[first].first_entry);
+    }
+    for (size_t i = 0; i < list->pmid_count; i++) {
+        const uint32_t *span = c->first_places + ((size_t)list->pmids[i] >> c->shift);
+        const uint32_t at =
+            span[0] + (uint32_t)cot_lower_bound_u32(c->ledger_pmids + span[0], span[1] - span[0],
+                                                    list->pmids[i]);
+        places[i] = at < span[1] && c->ledger_pmids[at] == list->pmids[i] ? at : COT_NONE;
+    }
+    for (size_t i = 0; i < list->pmid_count; i++)
+        if (places[i] != COT_NONE) {
+            __builtin_prefetch(cot_ledger_entries(ledger, places[i]));
+            __builtin_prefetch(cot_ledger_entries(ledger, places[i] + 1) - 1);
+        }
+}
+
+static bool holds_both(const cot_ledger *ledger, uint32_t place, const uint32_t genes[2])
+{
+    return place != COT_NONE && cot_ledger_find(ledger, place, genes[0])->gene == genes[0] &&
+           cot_ledger_find(ledger, place, genes[1])->gene == genes[1];
 }
 
 static cot_status list_passages(const chooser *c, size_t subject, cot_citer *citer, cot_error *err)
@@ -155,13 +194,12 @@ static cot_status list_passages(const chooser *c, size_t subject, cot_citer *cit
     const size_t wanted = c->chosen->per_subject, most_read = READ_PER_CITATION * wanted;
     uint32_t known[MAX_APPRAISED], unknown[MAX_APPRAISED];
     size_t known_count = 0, unknown_count = 0;
-    for (size_t i = 0; i < list->pmid_count; i++) {
-        known[known_count] = locate(c, list->pmids[i], genes);
-        if (known[known_count] != COT_NONE)
-            known_count++;
+    locate(c, list, known);
+    for (size_t i = 0; i < list->pmid_count; i++)
+        if (holds_both(&c->chosen->ledger, known[i], genes))
+            known[known_count++] = known[i];
         else
             unknown[unknown_count++] = list->pmids[i];
-    }
     if (cot_shortlist_passages(citer,
                                &(cot_subject){{genes[0], genes[1]}, known, known_count, most_read},
                                err) != COT_OK)
@@ -221,7 +259,7 @@ cot_status cot_choose_quotations(const cot_evidence_request *request, cot_quotat
     c.lists = cot_arena_alloc(&c.arena, count, sizeof *c.lists);
     const bool has_room = chosen->items && chosen->genes && c.lists;
     if (has_room) {
-        cot_share(count, PIECE_SUBJECTS, describe_subjects, &c);
+        cot_share(count, 4 * (size_t)PIECE_SUBJECTS, describe_subjects, &c);
         make_room(&c);
     }
     cot_status status = has_room && !c.arena.failed ? COT_OK : cot_fail_memory(err);
@@ -235,7 +273,7 @@ cot_status cot_choose_quotations(const cot_evidence_request *request, cot_quotat
                                                c.passage_count, read_listed, &c},
                                    err);
     if (status == COT_OK)
-        cot_share(count, PIECE_SUBJECTS, take_best, &c);
+        cot_share(count, 4 * (size_t)PIECE_SUBJECTS, take_best, &c);
     cot_arena_free(&c.arena);
     return status;
 }
