@@ -45,7 +45,7 @@ if meson.get_compiler('c').get_id() == 'gcc'
     'critical_path.c',
     'imagined_cores.c',
     '../src/cli/main.c',
-    dependencies: [allocator, command_line, internals],
+    dependencies: [allocator, command_line, quick_start, internals],
     link_args: timed_calls,
   )
 endif

@@ -6,8 +6,9 @@
 #include <omp.h>
 #include <stdlib.h>
 
-/* Formatting takes about five times as long as writing, so more pieces at once would only wait. */
-enum { WAVE_PIECES = 16, LEAST_DEALT_VALUES = 1 << 14, LEAST_VALUES_PER_KEY = 2 };
+/* A wave has a piece for each thread, within these bounds. */
+enum { LEAST_WAVE_PIECES = 8, MOST_WAVE_PIECES = 64 };
+enum { LEAST_DEALT_VALUES = 1 << 14, LEAST_VALUES_PER_KEY = 2, HUGE_PAGE = 2 << 20, PAGE = 4096 };
 enum { PIECES_PER_THREAD = 4, PIECE_COUNTS = 1 << 15, LINE_PLACES = 8 };
 
 static cot_piece piece_at(size_t number, size_t count, size_t piece_size)
@@ -25,15 +26,18 @@ void cot_share(size_t count, size_t piece_size, void (*work)(void *context, cot_
                void *context)
 {
     const size_t piece_count = cot_piece_count(count, piece_size);
+    if (piece_count == 0)
+        return;
     if (piece_count == 1) {
         work(context, piece_at(0, count, piece_size));
     } else if (omp_get_level() > 0) {
-        for (size_t i = 0; i < piece_count; i++) {
+        for (size_t i = 1; i < piece_count; i++) {
 #pragma omp task firstprivate(work) /* clang 14 crashes if left to infer it */
             work(context, piece_at(i, count, piece_size));
         }
+        work(context, piece_at(0, count, piece_size));
 #pragma omp taskwait
-    } else if (piece_count > 0) {
+    } else {
 #pragma omp parallel for schedule(dynamic)
         for (size_t i = 0; i < piece_count; i++)
             work(context, piece_at(i, count, piece_size));
@@ -64,6 +68,20 @@ cot_status cot_share_fallible(size_t count, size_t piece_size,
     if (shared.failure.status != COT_OK)
         *err = shared.failure;
     return shared.failure.status;
+}
+
+static void touch_pages(void *block, cot_piece piece)
+{
+    for (size_t at = piece.first; at < piece.end; at += PAGE)
+        ((volatile char *)block)[at] = 0;
+}
+
+void *cot_alloc_dealt(size_t count, size_t size)
+{
+    void *block = cot_alloc(count, size);
+    if (block && count * size > HUGE_PAGE)
+        cot_share(count * size, HUGE_PAGE / 2, touch_pages, block);
+    return block;
 }
 
 typedef struct {
@@ -185,8 +203,9 @@ typedef struct {
     size_t count, piece_size;
     void (*write_row)(FILE *stream, const void *context, size_t row);
     const void *context;
+    size_t wave_pieces;
     size_t first_piece; /* of the wave that is being formatted */
-    draft drafts[2 * WAVE_PIECES];
+    draft drafts[2 * MOST_WAVE_PIECES];
 } press;
 
 static void format_piece(const press *p, size_t number, FILE *stream)
@@ -198,7 +217,7 @@ static void format_piece(const press *p, size_t number, FILE *stream)
 
 static void draft_piece(press *p, size_t number)
 {
-    draft *own = &p->drafts[number % COT_COUNT(p->drafts)];
+    draft *own = &p->drafts[number % (2 * p->wave_pieces)];
     if (!own->stream)
         own->stream =
             fopencookie(&own->text, "w", (cookie_io_functions_t){.write = append_to_draft});
@@ -212,8 +231,9 @@ static void draft_piece(press *p, size_t number)
 /* A piece that found no memory goes straight to the file. */
 static void write_last_wave(const press *p)
 {
-    for (size_t i = COT_MAX(p->first_piece, WAVE_PIECES) - WAVE_PIECES; i < p->first_piece; i++) {
-        const draft *done = &p->drafts[i % COT_COUNT(p->drafts)];
+    for (size_t i = COT_MAX(p->first_piece, p->wave_pieces) - p->wave_pieces; i < p->first_piece;
+         i++) {
+        const draft *done = &p->drafts[i % (2 * p->wave_pieces)];
         if (i * p->piece_size >= p->count)
             break;
         if (done->stream && !done->text.failed)
@@ -242,8 +262,10 @@ void cot_write_rows(FILE *stream, size_t count, size_t piece_size,
         format_piece(&p, 0, stream);
         return;
     }
-    for (; p.first_piece < piece_count; p.first_piece += WAVE_PIECES)
-        cot_share(1 + COT_MIN(piece_count - p.first_piece, WAVE_PIECES), 1, work_on_wave, &p);
+    p.wave_pieces =
+        (size_t)COT_MIN(COT_MAX(omp_get_max_threads(), LEAST_WAVE_PIECES), MOST_WAVE_PIECES);
+    for (; p.first_piece < piece_count; p.first_piece += p.wave_pieces)
+        cot_share(1 + COT_MIN(piece_count - p.first_piece, p.wave_pieces), 1, work_on_wave, &p);
     write_last_wave(&p);
     for (draft *own = p.drafts; own < p.drafts + COT_COUNT(p.drafts); own++) {
         if (own->stream)

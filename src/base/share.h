@@ -23,6 +23,7 @@ static inline size_t cot_piece_count(size_t count, size_t piece_size)
 /* For work whose every piece costs something to set up: a few pieces for each thread. */
 size_t cot_piece_size(size_t count, size_t least);
 
+/* The first piece is the first to start. */
 void cot_share(size_t count, size_t piece_size, void (*work)(void *context, cot_piece piece),
                void *context);
 
@@ -40,6 +41,10 @@ typedef struct {
     void (*deal)(void *context, cot_piece piece, uint64_t *places, bool filling);
     void *context;
 } cot_dealing;
+
+/* As cot_alloc, for the values. Every piece writes all over them, so the first would otherwise
+ * fault in all their pages alone. */
+void *cot_alloc_dealt(size_t count, size_t size);
 
 /* Returns where each key's values start, then their end, for free(); NULL when out of memory. */
 COT_MUST_USE uint64_t *cot_deal(const cot_dealing *dealing);

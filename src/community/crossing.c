@@ -5,7 +5,7 @@
  * the best first, but puts off any that shares two vertices with one already taken. */
 #include "community/crossing.h"
 
-#include "base/error.h"
+#include "base/share.h"
 #include "base/sort.h"
 #include "community/cover.h"
 #include "community/groups.h"
@@ -152,7 +152,7 @@ static bool repeats_visit(const crosser *c, const cot_grown *group)
 static uint32_t propose(crosser *c, const uint32_t *seeds, uint32_t count, float bar)
 {
     round_space *round = &c->round;
-#pragma omp parallel for schedule(dynamic, 8) if (count > 16)
+#pragma omp parallel for schedule(dynamic, cot_piece_size(count, 2)) if (count > 8)
     for (uint32_t i = 0; i < count; i++) {
         proposal *own = &round->proposals[i];
         own->group = cot_cover_grow(&c->cover, seeds[i]);

@@ -181,7 +181,8 @@ static cot_status list_by_gene(cot_ledger *ledger, cot_error *err)
 {
     const size_t entry_count = ledger->articles[ledger->article_count].first_entry;
     cot_lists *lists = &ledger->by_gene;
-    *lists = (cot_lists){ledger->gene_count, .values = cot_alloc(entry_count, sizeof(uint32_t))};
+    *lists =
+        (cot_lists){ledger->gene_count, .values = cot_alloc_dealt(entry_count, sizeof(uint32_t))};
     if (lists->values)
         lists->offsets = cot_deal(&(cot_dealing){ledger->article_count, entry_count,
                                                  ledger->gene_count, deal_articles, ledger});

@@ -69,7 +69,7 @@ cot_status cot_tour_articles(const cot_tour *tour, cot_error *err)
         return COT_OK;
     const uint32_t legs = (uint32_t)COT_MIN(tour->count / LEAST_LEG_ITEMS + 1, MOST_LEGS);
     route r = {tour, tour->ledger->article_count / legs + 1,
-               cot_alloc(tour->count, sizeof *r.stops)};
+               cot_alloc_dealt(tour->count, sizeof *r.stops)};
     if (r.stops)
         r.starts = cot_deal(&(cot_dealing){tour->count, tour->count, legs, deal_stops, &r});
     const cot_status status =

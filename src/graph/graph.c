@@ -152,8 +152,8 @@ static bool link_neighbours(cot_graph *graph)
 {
     const size_t end_count = 2 * (size_t)graph->edge_count;
     graph->offsets = cot_alloc((size_t)graph->vertex_count + 1, sizeof *graph->offsets);
-    graph->neighbours = cot_alloc(end_count, sizeof *graph->neighbours);
-    graph->edge_numbers = cot_alloc(end_count, sizeof *graph->edge_numbers);
+    graph->neighbours = cot_alloc_dealt(end_count, sizeof *graph->neighbours);
+    graph->edge_numbers = cot_alloc_dealt(end_count, sizeof *graph->edge_numbers);
     if (!graph->offsets || !graph->neighbours || !graph->edge_numbers)
         return false;
     uint64_t *starts = cot_deal(

@@ -168,7 +168,7 @@ static size_t list_holders(space *s, cot_arena *arena)
         count += s->profiles[v].length;
     const size_t key_count = (size_t)s->bundle_count * BUNDLE_KEYS;
     s->rows = cot_arena_alloc(arena, key_count + 1, sizeof *s->rows);
-    s->holders = cot_arena_alloc(arena, count, sizeof *s->holders);
+    s->holders = cot_arena_adopt(arena, cot_alloc_dealt(count, sizeof *s->holders));
     if (!arena->failed)
         s->starts = cot_arena_adopt(
             arena, cot_deal(&(cot_dealing){s->count, count, s->bundle_count, deal_holders, s}));

@@ -1,7 +1,6 @@
 /* The network of the selected genes: an edge for each pair that shares an article. */
 #include "base/names.h"
 #include "base/share.h"
-#include "base/sort.h"
 #include "evidence/weights.h"
 #include "graph/builder.h"
 #include "network/gene_list.h"
@@ -10,6 +9,7 @@
 #include "network/web.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -80,7 +80,7 @@ static cot_status keep_selected(builder *b, cot_network_counts *counts, cot_erro
     return counts_only ? COT_OK : cot_web_score(b->index, ledger, &b->web, err);
 }
 
-enum { PIECE_ARTICLES = 1 << 14 };
+enum { PIECE_ARTICLES = 4096 };
 
 static bool is_focused(const builder *b, uint32_t article, const cot_entry *entry)
 {
@@ -116,33 +116,39 @@ static bool is_linking(const builder *b, uint32_t article)
     return count == 2;
 }
 
-static cot_status count_linking(builder *b, cot_network_counts *counts, cot_error *err)
+/* Whether the journal is new to the set, whose size is a power of two. */
+static bool add_journal(atomic_uint *journals, size_t size, uint32_t journal)
+{
+    for (size_t at = journal;; at++) {
+        atomic_uint *slot = &journals[at & (size - 1)];
+        unsigned known = atomic_load_explicit(slot, memory_order_relaxed);
+        if (known == 0 && atomic_compare_exchange_strong(slot, &known, journal))
+            return true;
+        if (known == journal)
+            return false;
+    }
+}
+
+static cot_status count_linking(const builder *b, cot_network_counts *counts, cot_error *err)
 {
     const cot_ledger *ledger = &b->census.ledger;
-    uint32_t *journals = cot_arena_alloc(&b->arena, ledger->article_count, sizeof *journals);
-    const size_t piece_count = cot_piece_count(ledger->article_count, PIECE_ARTICLES);
-    uint32_t *distinct = cot_arena_alloc(&b->arena, piece_count, sizeof *distinct);
-    if (b->arena.failed)
+    size_t size = 1;
+    while (size <= ledger->article_count + (size_t)ledger->article_count / 4)
+        size *= 2;
+    atomic_uint *journals = cot_alloc_dealt(size, sizeof *journals);
+    if (!journals)
         return cot_fail_memory(err);
-    uint64_t linking = 0;
-#pragma omp parallel for schedule(dynamic) reduction(+ : linking) if (piece_count > 1)
-    for (size_t piece = 0; piece < piece_count; piece++) {
-        const size_t first = piece * PIECE_ARTICLES;
-        size_t count = 0;
-        for (size_t at = first; at < COT_MIN(first + PIECE_ARTICLES, ledger->article_count); at++)
-            if (is_linking(b, (uint32_t)at)) {
-                linking++;
-                journals[first + count] = ledger->articles[at].journal;
-                count += ledger->articles[at].journal != 0;
-            }
-        distinct[piece] = (uint32_t)cot_sort_unique_u32(journals + first, count);
-    }
-    size_t journal_count = 0;
-    for (size_t piece = 0; piece < piece_count; journal_count += distinct[piece++])
-        memmove(journals + journal_count, journals + piece * PIECE_ARTICLES,
-                distinct[piece] * sizeof *journals);
+    uint64_t linking = 0, journal_count = 0;
+#pragma omp parallel for schedule(dynamic, PIECE_ARTICLES) reduction(+ : linking, journal_count) if (ledger->article_count > PIECE_ARTICLES)
+    for (uint32_t at = 0; at < ledger->article_count; at++)
+        if (is_linking(b, at)) {
+            const uint32_t journal = ledger->articles[at].journal;
+            linking++;
+            journal_count += journal != 0 && add_journal(journals, size, journal);
+        }
     counts->linking_articles = linking;
-    counts->journals = cot_sort_unique_u32(journals, journal_count);
+    counts->journals = journal_count;
+    free(journals);
     return COT_OK;
 }
 

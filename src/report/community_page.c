@@ -17,7 +17,7 @@
 /* With evidence.c's limit on citations, these keep a report small enough to mail. */
 enum { MAX_EDGES = 500000, MAX_FULLY_CITED_EDGES = 5000, TEXT_BYTES = 5000000 };
 enum { PIECE_EDGES = 1 << 14 };
-enum { DRAWINGS, FACTS, NAMES, EVIDENCE, SHARED_PARTS, OTHERS = SHARED_PARTS, PARTS };
+enum { EVIDENCE, DRAWINGS, FACTS, NAMES, SHARED_PARTS, OTHERS = SHARED_PARTS, PARTS };
 
 extern const cot_asset cot_asset_communities_html, cot_asset_communities_css, cot_asset_geometry_js,
     cot_asset_routes_js, cot_asset_diagram_js, cot_asset_articles_js,
@@ -117,7 +117,7 @@ static cot_status write_part(void *context, cot_piece part, cot_error *err)
     const cot_result *result = draft->result;
     cot_buffer *json = &draft->parts[part.number];
     cot_buffer_format(
-        json, "\"%s\":", (const char *[]){"drawings", "result", "names", "evidence"}[part.number]);
+        json, "\"%s\":", (const char *[]){"evidence", "drawings", "result", "names"}[part.number]);
     switch (part.number) {
     case EVIDENCE:
         return write_evidence(json, draft, err);

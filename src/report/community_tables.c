@@ -8,28 +8,63 @@
 #include "result/explain.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { MEMBERSHIPS_DETAILED = 100, PIECE_COMMUNITIES = 4 };
 
-static void next_neighbours(FILE *stream, const cot_result *result, uint32_t community,
-                            uint32_t vertex, bool inside)
+enum { HINTS = 4096, LINE_BYTES = 4096 };
+
+typedef struct {
+    const cot_result *result;
+    uint8_t *name_lengths; /* by vertex; 0 for a name that cannot simply be copied */
+} member_table;
+
+typedef struct {
+    const member_table *table;
+    uint32_t number;
+    bool may_hold[HINTS]; /* by the low bits of a vertex */
+} listed_community;
+
+static uint8_t plain_length(const char *name)
 {
-    const cot_graph *graph = &result->network.graph;
-    putc_unlocked('\t', stream);
     size_t length = 0;
-    for (uint32_t at = graph->offsets[vertex]; at < graph->offsets[vertex + 1]; at++) {
-        if (cot_is_member(result, community, graph->neighbours[at]) != inside)
+    while ((unsigned char)name[length] >= ' ')
+        length++;
+    return name[length] == '\0' && length <= UINT8_MAX && !cot_looks_like_formula(name)
+               ? (uint8_t)length
+               : 0;
+}
+
+/* These lists are most of the table, so they are put together before they are written. */
+static void next_neighbours(FILE *stream, const listed_community *community, uint32_t vertex,
+                            bool inside)
+{
+    const cot_result *result = community->table->result;
+    const cot_graph *graph = &result->network.graph;
+    char line[LINE_BYTES + UINT8_MAX + 1];
+    line[0] = '\t';
+    size_t length = 0, held = 1;
+    for (uint32_t at = graph->offsets[vertex];
+         at < graph->offsets[vertex + 1] && length <= COT_MOST_CELL_BYTES; at++) {
+        const uint32_t u = graph->neighbours[at];
+        if ((community->may_hold[u % HINTS] && cot_is_member(result, community->number, u)) !=
+            inside)
             continue;
-        const char *name = graph->names[graph->neighbours[at]];
-        if (length > 0)
-            putc_unlocked(',', stream);
-        length += strlen(name) + 1 + cot_looks_like_formula(name);
-        if (length > COT_MOST_CELL_BYTES) {
-            fputs_unlocked("...", stream);
-            break;
+        const char *name = graph->names[u];
+        const size_t plain = community->table->name_lengths[u];
+        line[held] = ',';
+        held += length > 0;
+        length += 1 + (plain > 0 ? plain : strlen(name) + cot_looks_like_formula(name));
+        if (plain > 0 && held < LINE_BYTES && length <= COT_MOST_CELL_BYTES) {
+            memcpy(line + held, name, plain);
+            held += plain;
+            continue;
         }
-        cot_write_cell(stream, name);
+        fwrite_unlocked(line, 1, held, stream);
+        held = 0;
+        cot_write_cell(stream, length > COT_MOST_CELL_BYTES ? "..." : name);
     }
+    fwrite_unlocked(line, 1, held, stream);
 }
 
 static void next_other_communities(FILE *stream, const cot_result *result, uint32_t community,
@@ -47,18 +82,18 @@ static void next_other_communities(FILE *stream, const cot_result *result, uint3
 
 /* A hub's lists, repeated for each of its communities, would grow with the network's size squared.
  */
-static void next_connections(FILE *stream, const cot_result *result, uint32_t community,
-                             uint32_t vertex)
+static void next_connections(FILE *stream, const listed_community *community, uint32_t vertex)
 {
+    const cot_result *result = community->table->result;
     const cot_lists *memberships = &result->summary.memberships;
     if (cot_lists_length(memberships, vertex) > MEMBERSHIPS_DETAILED &&
-        community != *cot_lists_at(memberships, vertex)) {
+        community->number != *cot_lists_at(memberships, vertex)) {
         fputs_unlocked("\t...\t...\t...", stream);
         return;
     }
-    next_other_communities(stream, result, community, vertex);
-    next_neighbours(stream, result, community, vertex, true);
-    next_neighbours(stream, result, community, vertex, false);
+    next_other_communities(stream, result, community->number, vertex);
+    next_neighbours(stream, community, vertex, true);
+    next_neighbours(stream, community, vertex, false);
 }
 
 /* Nearest first, as "L1.4,L2.1": the level, then the group's number there. */
@@ -72,10 +107,14 @@ static void next_parents(FILE *stream, const cot_communities *communities, uint3
 
 static void write_community_members(FILE *stream, const void *context, size_t row)
 {
-    const cot_result *result = context;
+    const member_table *table = context;
+    const cot_result *result = table->result;
     const cot_lists *members = &result->communities.members;
     const cot_gene_evidence *genes = result->network.genes;
     const uint32_t c = (uint32_t)row;
+    listed_community community = {table, c};
+    for (uint64_t at = members->offsets[c]; at < members->offsets[c + 1]; at++)
+        community.may_hold[members->values[at] % HINTS] = true;
     for (uint64_t at = members->offsets[c]; at < members->offsets[c + 1]; at++) {
         const uint32_t v = members->values[at];
         fprintf(stream, "C%u", c + 1);
@@ -86,7 +125,7 @@ static void write_community_members(FILE *stream, const void *context, size_t ro
         cot_next_real(stream, genes ? genes[v].topic_articles : (double)NAN);
         cot_next_text(stream, result->labels[c]);
         next_parents(stream, &result->communities, c);
-        next_connections(stream, result, c, v);
+        next_connections(stream, &community, v);
         if (!result->options.paper) {
             cot_next_real(stream, genes ? result->members[at].articles : (double)NAN);
             fprintf(stream, "\t%.3f", result->members[at].confidence);
@@ -99,7 +138,12 @@ static void write_community_members(FILE *stream, const void *context, size_t ro
 
 cot_status cot_write_members(FILE *stream, const cot_result *result, cot_error *err)
 {
-    (void)err;
+    const cot_graph *graph = &result->network.graph;
+    const member_table table = {result, cot_alloc(graph->vertex_count, sizeof *table.name_lengths)};
+    if (!table.name_lengths)
+        return cot_fail_memory(err);
+    for (uint32_t v = 0; v < graph->vertex_count; v++)
+        table.name_lengths[v] = plain_length(graph->names[v]);
     fputs("community\tgene\tweight\truns\tgene_id\ttopic_articles\tlabel\tparents\talso_in\t"
           "neighbours_inside\tneighbours_outside",
           stream);
@@ -107,7 +151,8 @@ cot_status cot_write_members(FILE *stream, const cot_result *result, cot_error *
     cot_next_list_names(stream, &result->network.list);
     putc_unlocked('\n', stream);
     cot_write_rows(stream, result->communities.members.count, PIECE_COMMUNITIES,
-                   write_community_members, result);
+                   write_community_members, &table);
+    free(table.name_lengths);
     return COT_OK;
 }
 

@@ -125,7 +125,7 @@ static cot_status read_ledger(chooser *c, cot_error *err)
 {
     cot_selection *cited = &c->cited;
     cot_ledger *ledger = &c->chosen->ledger;
-    cited->pmids = cot_alloc(c->pmid_count, sizeof *cited->pmids);
+    cited->pmids = cot_alloc_dealt(c->pmid_count, sizeof *cited->pmids);
     cited->documents = cot_alloc(c->pmid_count, sizeof *cited->documents);
     c->range_width = c->highest_pmid / PMID_RANGES + 1;
     const cot_dealing dealing = {c->request->subject_count, c->pmid_count, PMID_RANGES, deal_pmids,

@@ -17,33 +17,13 @@ static const cot_store_field GENE_FIELDS[] = {
     {0},
 };
 
-/* The file has a row of two numbers for each edge. */
-static void store_edges(cot_store *store, const cot_graph *graph)
-{
-    uint32_t(*ends)[2] = cot_store_check_memory(store, cot_alloc(graph->edge_count, sizeof *ends));
-    for (uint32_t e = 0; ends && e < graph->edge_count; e++) {
-        ends[e][0] = graph->edges[e].source;
-        ends[e][1] = graph->edges[e].target;
-    }
-    cot_store_write(store, "network/edges", COT_STORE_U32, ends, graph->edge_count, 2);
-    free(ends);
-}
-
-static cot_edge *load_edges(cot_store *store, size_t count)
-{
-    uint32_t(*ends)[2] = cot_store_read(store, "network/edges", COT_STORE_U32, 2 * count);
-    cot_edge *edges = ends ? cot_store_check_memory(store, cot_alloc(count, sizeof *edges)) : NULL;
-    for (size_t e = 0; edges && e < count; e++)
-        edges[e] = (cot_edge){ends[e][0], ends[e][1]};
-    free(ends);
-    return edges;
-}
+_Static_assert(sizeof(cot_edge) == 2 * sizeof(uint32_t), "an edge is a row of two numbers");
 
 void cot_store_network(cot_store *store, const cot_network *network)
 {
     const cot_graph *graph = &network->graph;
     cot_store_write_strings(store, "network/genes", graph->names, graph->vertex_count);
-    store_edges(store, graph);
+    cot_store_write(store, "network/edges", COT_STORE_U32, graph->edges, graph->edge_count, 2);
     if (graph->weights)
         cot_store_write(store, "network/weights", COT_STORE_F64, graph->weights, graph->edge_count,
                         0);
@@ -76,7 +56,7 @@ static void load_graph(cot_store *store, cot_graph *graph)
     const size_t vertex_count = cot_store_rows(store, "network/genes");
     const size_t edge_count = cot_store_rows(store, "network/edges");
     char **names = cot_store_read_strings(store, "network/genes", vertex_count);
-    cot_edge *edges = load_edges(store, edge_count);
+    cot_edge *edges = cot_store_read(store, "network/edges", COT_STORE_U32, 2 * edge_count);
     double *weights = cot_store_has(store, "network/weights")
                           ? cot_store_read(store, "network/weights", COT_STORE_F64, edge_count)
                           : NULL;

@@ -2,13 +2,14 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/share.h"
 #include "base/sort.h"
 #include "community/memberships.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { MIN_TAIL_VERTICES = 30 };
+enum { MIN_TAIL_VERTICES = 30, PIECE_TAILS = 32 };
 
 static cot_status list_memberships(cot_result *result, cot_error *err)
 {
@@ -37,60 +38,85 @@ static bool measure_components(const cot_graph *graph, cot_result_summary *summa
     return sizes != NULL;
 }
 
-/* The largest gap between the observed and the fitted share of each degree or more; or the
- * first that reaches `enough`. */
-static double misfit(const cot_result_summary *summary, uint32_t least, double tail,
-                     double exponent, double enough)
+/* The degrees from `least` on, and the power law that fits them. */
+typedef struct {
+    uint32_t least;
+    double vertices, exponent, gap;
+} tail;
+
+/* The largest gap between the observed and the fitted share of each degree or more; or the first
+ * that reaches `enough`. */
+static double misfit(const tail *tails, size_t number, double enough)
 {
-    double gap = 0, remaining = tail;
-    for (uint32_t degree = least; degree <= summary->max_degree && gap < enough; degree++) {
-        if (summary->degree_counts[degree] == 0)
-            continue;
-        gap = fmax(gap, fabs(remaining / tail - pow((degree - 0.5) / (least - 0.5), 1 - exponent)));
-        remaining -= summary->degree_counts[degree];
-    }
+    const tail *own = &tails[number];
+    double gap = 0;
+    for (size_t i = number + 1; i-- > 0 && gap < enough;)
+        gap = fmax(gap, fabs(tails[i].vertices / own->vertices -
+                             pow((tails[i].least - 0.5) / (own->least - 0.5), 1 - own->exponent)));
     return gap;
 }
 
-/* Clauset, Shalizi and Newman's estimate for whole numbers, from the degree that fits best. */
-static void fit_power_law(cot_result_summary *summary)
+static void measure_gaps(void *context, cot_piece piece)
 {
-    summary->degree_exponent = NAN;
-    double tail = 0, log_sum = 0, best = INFINITY;
-    unsigned distinct = 0;
+    tail *tails = context;
+    double best = INFINITY;
+    for (size_t i = piece.first; i < piece.end; i++) {
+        const bool is_enough = i >= 2 && tails[i].vertices >= MIN_TAIL_VERTICES;
+        tails[i].gap = is_enough ? misfit(tails, i, best) : INFINITY;
+        best = fmin(best, tails[i].gap);
+    }
+}
+
+/* Clauset, Shalizi and Newman's estimate for whole numbers, from the degree that fits best. */
+static bool fit_power_law(cot_result_summary *summary)
+{
+    tail *tails = cot_alloc(summary->max_degree, sizeof *tails); /* by falling degree */
+    if (!tails)
+        return false;
+    double vertices = 0, log_sum = 0, best = INFINITY;
+    size_t count = 0;
     for (uint32_t least = summary->max_degree; least > 0; least--) {
         if (summary->degree_counts[least] == 0)
             continue;
-        tail += summary->degree_counts[least];
+        vertices += summary->degree_counts[least];
         log_sum += summary->degree_counts[least] * log(least);
-        if (++distinct < 3 || tail < MIN_TAIL_VERTICES)
-            continue;
-        const double exponent = 1 + tail / (log_sum - tail * log(least - 0.5));
-        const double gap = misfit(summary, least, tail, exponent, best);
-        if (gap < best) {
-            best = gap;
-            summary->degree_exponent = exponent;
-            summary->min_fit_degree = least;
-        }
+        tails[count++] =
+            (tail){least, vertices, 1 + vertices / (log_sum - vertices * log(least - 0.5))};
     }
+    cot_share(count, PIECE_TAILS, measure_gaps, tails);
+    summary->degree_exponent = NAN;
+    for (const tail *t = tails; t < tails + count; t++)
+        if (t->gap < best) {
+            best = t->gap;
+            summary->degree_exponent = t->exponent;
+            summary->min_fit_degree = t->least;
+        }
+    free(tails);
+    return true;
+}
+
+static bool count_degrees(const cot_graph *graph, cot_result_summary *summary)
+{
+    for (uint32_t v = 0; v < graph->vertex_count; v++)
+        summary->max_degree = COT_MAX(summary->max_degree, cot_graph_degree(graph, v));
+    if (!(summary->degree_counts = cot_alloc((size_t)summary->max_degree + 1, sizeof(uint32_t))))
+        return false;
+    for (uint32_t v = 0; v < graph->vertex_count; v++)
+        summary->degree_counts[cot_graph_degree(graph, v)]++;
+    return fit_power_law(summary);
 }
 
 cot_status cot_summarize(cot_result *result, cot_error *err)
 {
     const cot_graph *graph = &result->network.graph;
     cot_result_summary *summary = &result->summary;
-    for (uint32_t v = 0; v < graph->vertex_count; v++)
-        summary->max_degree = COT_MAX(summary->max_degree, cot_graph_degree(graph, v));
-    summary->degree_counts = cot_alloc((size_t)summary->max_degree + 1, sizeof(uint32_t));
     const cot_lists *members = &result->communities.members;
     summary->firm_counts = cot_alloc(members->count, sizeof *summary->firm_counts);
     for (uint32_t c = 0; summary->firm_counts && c < members->count; c++)
         for (uint64_t at = members->offsets[c]; at < members->offsets[c + 1]; at++)
             summary->firm_counts[c] += !result->members[at].tentative;
-    if (!summary->firm_counts || !summary->degree_counts || !measure_components(graph, summary))
-        return cot_fail_memory(err);
-    for (uint32_t v = 0; v < graph->vertex_count; v++)
-        summary->degree_counts[cot_graph_degree(graph, v)]++;
-    fit_power_law(summary);
-    return list_memberships(result, err);
+    return summary->firm_counts && count_degrees(graph, summary) &&
+                   measure_components(graph, summary)
+               ? list_memberships(result, err)
+               : cot_fail_memory(err);
 }
