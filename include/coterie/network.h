@@ -66,7 +66,8 @@ typedef struct {
     uint32_t added_genes;     /* the most to bring in to connect the gene list */
     const char *const *genes; /* symbols, aliases or identifiers, in place of gene_list; or NULL */
     size_t gene_count;
-    bool needs_test; /* fail, rather than keep all genes, if the topic has no background */
+    bool needs_test;        /* fail, rather than keep all genes, if the topic has no background */
+    const char *gene_table; /* the text of such a file as gene_list, in its place; or NULL */
 } cot_network_options;
 
 cot_network_options cot_network_defaults(bool paper);

@@ -19,6 +19,7 @@ enum { MAX_INFLATION = 300, FREELY_INFLATED_BYTES = 128 << 20 };
 struct cot_input {
     char *path;
     int descriptor;
+    const char *text; /* what is left of it, in place of a file */
     uint64_t file_position, inflated_bytes, line_number;
     char *data; /* unread bytes are data[start, end) */
     size_t start, end, capacity;
@@ -31,7 +32,12 @@ struct cot_input {
 static cot_status read_file(cot_input *input, void *bytes, size_t wanted, size_t *got,
                             cot_error *err)
 {
-    for (*got = 0; *got < wanted;) {
+    *got = input->text ? strnlen(input->text, wanted) : 0;
+    if (input->text) {
+        memcpy(bytes, input->text, *got);
+        input->text += *got;
+    }
+    while (!input->text && *got < wanted) {
         const ssize_t count = read(input->descriptor, (char *)bytes + *got, wanted - *got);
         if (count == 0)
             break;
@@ -147,23 +153,36 @@ static cot_status read_opening(cot_input *input, cot_error *err)
     return COT_OK;
 }
 
-cot_status cot_input_open(const char *path, cot_input **opened, cot_error *err)
+static cot_status open_input(const char *path, const char *text, cot_input **opened, cot_error *err)
 {
     *opened = NULL;
     cot_input *input = cot_alloc(1, sizeof *input);
     if (!input)
         return cot_fail_memory(err);
     input->path = strdup(path);
-    input->descriptor =
-        strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    const cot_status status = input->descriptor < 0 ? cot_fail_system(err, "open", path)
-                              : !input->path        ? cot_fail_memory(err)
-                                                    : read_opening(input, err);
+    input->text = text;
+    input->descriptor = text                     ? -1
+                        : strcmp(path, "-") == 0 ? dup(STDIN_FILENO)
+                                                 : open(path, O_RDONLY | O_CLOEXEC);
+    const cot_status status = !text && input->descriptor < 0 ? cot_fail_system(err, "open", path)
+                              : !input->path                 ? cot_fail_memory(err)
+                                                             : read_opening(input, err);
     if (status == COT_OK)
         *opened = input;
     else
         cot_input_close(input);
     return status;
+}
+
+cot_status cot_input_open(const char *path, cot_input **input, cot_error *err)
+{
+    return open_input(path, NULL, input, err);
+}
+
+cot_status cot_input_from_text(const char *name, const char *text, cot_input **input,
+                               cot_error *err)
+{
+    return open_input(name, text, input, err);
 }
 
 void cot_input_close(cot_input *input)

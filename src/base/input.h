@@ -22,6 +22,9 @@ typedef struct {
 
 /* Skips a UTF-8 byte-order mark; refuses UTF-16 and zip files by name. */
 COT_MUST_USE cot_status cot_input_open(const char *path, cot_input **input, cot_error *err);
+/* The same for text in memory, which it borrows. Messages call it `name`. */
+COT_MUST_USE cot_status cot_input_from_text(const char *name, const char *text, cot_input **input,
+                                            cot_error *err);
 void cot_input_close(cot_input *input);
 
 /* Shows at least `wanted` unread bytes, or all that remain, and consumes none. */

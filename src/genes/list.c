@@ -60,13 +60,17 @@ static void rejoin_name(const cot_nomenclature *nomenclature, cot_row *row)
     row->count = 1;
 }
 
-static cot_status read_grid(list_reader *reader, cot_error *err)
+static cot_status read_grid(list_reader *reader, const char *text, cot_error *err)
 {
     const cot_table_options options = {
         .known_columns = COT_LIST_GENE_COLUMNS, .allow_spaces = true, .loose_rows = true};
     cot_table *table = NULL;
     cot_row row = {0};
-    cot_status status = cot_table_open(reader->path, &options, &table, err);
+    cot_input *input;
+    cot_status status = text ? cot_input_from_text(reader->path, text, &input, err)
+                             : cot_input_open(reader->path, &input, err);
+    if (status == COT_OK)
+        status = cot_table_from_input(input, &options, &table, err);
     reader->known_header = status == COT_OK && cot_table_header(table)->count > 0;
     if (reader->known_header)
         status = keep_row(reader, cot_table_header(table), err);
@@ -223,18 +227,31 @@ static cot_status take_list(list_reader *reader, cot_status status, cot_error *e
     return status;
 }
 
-cot_status cot_gene_list_read(const char *path, const cot_nomenclature *nomenclature,
-                              cot_gene_list *list, cot_error *err)
+static cot_status read_list(const char *path, const char *text,
+                            const cot_nomenclature *nomenclature, cot_gene_list *list,
+                            cot_error *err)
 {
     *list = (cot_gene_list){0};
     list_reader reader = {.path = path, .nomenclature = nomenclature, .list = list};
-    cot_status status = read_grid(&reader, err);
+    cot_status status = read_grid(&reader, text, err);
     if (status == COT_OK)
         status = cot_find_list_layout(&reader.grid, reader.known_header, nomenclature, path,
                                       &reader.layout, err);
     if (status == COT_OK)
         status = check_text(&reader, err);
     return take_list(&reader, status, err);
+}
+
+cot_status cot_gene_list_read(const char *path, const cot_nomenclature *nomenclature,
+                              cot_gene_list *list, cot_error *err)
+{
+    return read_list(path, NULL, nomenclature, list, err);
+}
+
+cot_status cot_gene_list_from_text(const char *text, const cot_nomenclature *nomenclature,
+                                   cot_gene_list *list, cot_error *err)
+{
+    return read_list(COT_LIST_IN_MEMORY, text, nomenclature, list, err);
 }
 
 cot_status cot_gene_list_from_names(const char *const *names, size_t count,

@@ -30,6 +30,10 @@ typedef struct {
 /* Logs which column was taken and which names were not matched. That none is, is an error. */
 COT_MUST_USE cot_status cot_gene_list_read(const char *path, const cot_nomenclature *nomenclature,
                                            cot_gene_list *list, cot_error *err);
+/* The same from the text of such a file. */
+COT_MUST_USE cot_status cot_gene_list_from_text(const char *text,
+                                                const cot_nomenclature *nomenclature,
+                                                cot_gene_list *list, cot_error *err);
 /* The same with a row for each name. */
 COT_MUST_USE cot_status cot_gene_list_from_names(const char *const *names, size_t count,
                                                  const cot_nomenclature *nomenclature,

@@ -120,13 +120,16 @@ cot_status cot_read_listed(const cot_network_options *options, const cot_index *
                            cot_list_account *account, cot_error *err)
 {
     const cot_nomenclature *nomenclature = cot_index_nomenclature(index);
-    if (options->gene_list && options->genes)
-        return cot_fail(err, COT_ERR_USAGE, "genes from memory do not go with `.gene_list`");
+    if ((options->gene_list != NULL) + (options->genes != NULL) + (options->gene_table != NULL) > 1)
+        return cot_fail(err, COT_ERR_USAGE,
+                        "genes from memory do not go with `.gene_list`, or with each other");
     const char *path = options->gene_list ? options->gene_list : COT_LIST_IN_MEMORY;
     cot_gene_list file;
     if ((options->genes ? cot_gene_list_from_names(options->genes, options->gene_count,
                                                    nomenclature, &file, err)
-                        : cot_gene_list_read(path, nomenclature, &file, err)) != COT_OK)
+         : options->gene_table
+             ? cot_gene_list_from_text(options->gene_table, nomenclature, &file, err)
+             : cot_gene_list_read(path, nomenclature, &file, err)) != COT_OK)
         return err->status;
     bool any_on_topic = false;
     for (const cot_listed_gene *row = file.rows; row < file.rows + file.count; row++)

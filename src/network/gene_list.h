@@ -6,7 +6,7 @@
 
 static inline bool cot_has_gene_list(const cot_network_options *options)
 {
-    return options->gene_list || options->genes;
+    return options->gene_list || options->genes || options->gene_table;
 }
 
 /* Marks the list's genes in `listed`, by gene, and accounts for its rows as if none were in the

@@ -159,6 +159,9 @@ static cot_status record_inputs(const cot_job *job, cot_result *result, cot_erro
     if (network->genes)
         cot_note_input(&notes, "(gene list from memory)",
                        cot_hash_strings(network->genes, network->gene_count, 0));
+    if (network->gene_table)
+        cot_note_array(&notes, "(gene list from memory)", network->gene_table,
+                       strlen(network->gene_table));
     return keep_inputs(&notes, status, result, err);
 }
 

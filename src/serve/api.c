@@ -128,6 +128,7 @@ const cot_api_route cot_api_routes[] = {
     {"GET", "/api/kernels", cot_api_kernels},
     {"POST", "/api/related", cot_api_related_genes},
     {"GET", "/api/communities", cot_api_communities},
+    {"POST", "/api/list", cot_api_list},
     {"GET", "/report", cot_api_report},
     {0},
 };

@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     pthread_mutex_t turn;
     cot_result result;    /* its `command` is NULL before the first */
-    uint64_t fingerprint; /* of the index that it came from */
+    uint64_t fingerprint; /* of the index and the gene list that it came from */
 } cot_api_topic;
 
 typedef struct {
@@ -66,7 +66,7 @@ void cot_api_free(cot_api *api);
 /* For the handlers. */
 
 cot_api_handler cot_api_kernels, cot_api_related_genes, cot_api_communities, cot_api_report,
-    cot_api_genes, cot_api_evidence;
+    cot_api_list, cot_api_genes, cot_api_evidence;
 
 /* Opens the related scores if they are built, and otherwise does nothing. */
 COT_MUST_USE cot_status cot_api_find_related(cot_api *api, cot_edition *edition, cot_error *err);

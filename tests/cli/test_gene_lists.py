@@ -7,6 +7,7 @@ import pytest
 from conftest import read_table, run_coterie
 from sample_inputs import TABLES, clique, write_rows
 from scipy.stats import kstest, pearsonr
+from serving import serving
 
 COLUMNS = (
     "hgnc_id symbol name locus_group alias_symbol alias_name prev_symbol prev_name entrez_id "
@@ -194,6 +195,26 @@ def test_every_row_is_accounted_for(analyse, options):
     assert (rows[7]["input"], rows[7]["gene"], rows[7]["candidates"]) == ("twin", "", "G12,G13")
     assert (rows[3]["communities"], rows[3]["logFC"]) == ("C1", "9")
     assert [statistics_of(out)[f"list_{name}"] for name in ("rows", "unlinked")] == [9, 2]
+
+
+def test_the_api_gives_what_the_command_writes(coterie, studied, tmp_path):
+    (tmp_path / "list").write_text(MINE + "G1999;1;1;\n")
+    text = (tmp_path / "list").read_text()
+    options = ["--gene-list", tmp_path / "list", "--add", 1, "-o", tmp_path / "out"]
+    coterie("communities", "--index", studied[0], *options)
+    with serving(studied[0]) as server:
+        reply = server.request("/api/list", {"list": text, "add": 1})
+        table = server.request("/api/list", {"list": text, "add": 1, "format": "tsv"})
+        assert len(server.request("/api/list", {"list": "G1 G2", "add": 1})["rows"]) == 2
+        assert "--gene-list" in server.request("/api/list", {"list": "G1 G2", "format": "html"})
+        server.request("/api/list", {"list": "G1,G3\nG2,G4\n"}, status=400)
+        server.request("/api/list", {"list": "NOSUCH"}, status=422)
+    assert table == (tmp_path / "out/gene_list.tsv").read_text()
+    rows = read_table(tmp_path / "out/gene_list.tsv")
+    assert [row["status"] for row in reply["rows"]] == [row["status"] for row in rows]
+    assert reply["rows"][-1]["suggestions"][0]["symbol"] == "G199"
+    added = [r["gene"] for r in read_table(tmp_path / "out/genes.tsv") if r["origin"] == "added"]
+    assert reply["added"] == added != [] and reply["p"] == statistics_of(tmp_path / "out")["list_p"]
 
 
 def test_own_columns_reach_the_tables_and_graphml(analyse):

@@ -153,6 +153,15 @@ def test_a_topic_accounts_for_its_articles_and_leads_to_the_report(page, server)
     assert page.find(".facts div", "Articles behind the links").text.split()[-1] == linking
 
 
+def test_a_pasted_table_is_accounted_for(page, server):
+    page.open(f"{server.url}#view=communities")
+    page.type("#communities-view textarea", "gene,logFC\nTHA1,2\nTHA2,1\nTHA3,1\nHUB11,1\n<b>x,1")
+    page.find("#communities-view button", "Find").click()
+    assert "Unknown: HUB11 (perhaps HUB1, factor 140), <b>x" in page.find("#list-account").text
+    assert "THA2" in page.find("#communities tbody").text
+    assert "\tlogFC\n" in page.download(page.find("button", "Save the rows"), "gene_list.tsv")
+
+
 def test_a_long_topic_shows_progress_lets_others_pass_and_can_be_cancelled(page, tangled):
     with serving(tangled, "--topics-only", "--threads", "1") as busy:
         page.open(f"{busy.url}#view=communities&topic=z0w&select=all")

@@ -9,12 +9,15 @@ const parts = (() => {
   const fields = (form) => [...form.elements].filter((field) => field.name);
   const defaultOf = (field) => field.defaultValue ?? field.options[0].value;
 
+  /** A pasted table may start with an empty cell. */
+  const tidy = ({ type, value }) => (type === "textarea" ? value.trimEnd() : value.trim());
+
   /** The form's values, less those that are as they started. */
   const read = (form) =>
     Object.fromEntries(
       fields(form).map((field) => {
         if (field.type === "checkbox") return [field.name, field.checked && field.value];
-        return [field.name, field.value !== defaultOf(field) && field.value.trim()];
+        return [field.name, field.value !== defaultOf(field) && tidy(field)];
       }),
     );
 
