@@ -18,6 +18,12 @@ static uint32_t end_of_names(const cot_nomenclature *nomenclature, uint32_t gene
     return COT_MIN(nomenclature->genes[gene + 1].first_name, nomenclature->header->name_count);
 }
 
+/* Unstudied pseudogenes and loci would swell the families. */
+static bool is_considered(const cot_nomenclature *nomenclature, const cot_ranked_gene *gene)
+{
+    return gene->corpus_articles > 0 || cot_gene_at(nomenclature, gene->gene).protein_coding;
+}
+
 typedef struct {
     const cot_nomenclature *nomenclature;
     const cot_query *topic;
@@ -40,7 +46,7 @@ static void search_piece(void *context, cot_piece piece)
 {
     const search *s = context;
     for (uint32_t g = (uint32_t)piece.first; g < piece.end; g++)
-        if (s->genes[g].corpus_articles > 0)
+        if (is_considered(s->nomenclature, &s->genes[g]))
             s->genes[g].topic_name = find_topic_name(s, g);
 }
 
@@ -100,13 +106,16 @@ cot_status cot_score_families(const cot_nomenclature *nomenclature, const double
                               cot_ranked_gene *genes, cot_error *err)
 {
     cot_pairs members = {0};
-    for (uint32_t g = 0; g < cot_gene_count(nomenclature); g++)
-        for (uint32_t n = nomenclature->genes[g].first_name;
-             genes[g].corpus_articles > 0 && n < end_of_names(nomenclature, g); n++) {
+    for (uint32_t g = 0; g < cot_gene_count(nomenclature); g++) {
+        if (!is_considered(nomenclature, &genes[g]))
+            continue;
+        for (uint32_t n = nomenclature->genes[g].first_name; n < end_of_names(nomenclature, g);
+             n++) {
             const cot_name name = cot_name_at(nomenclature, n);
             if (name.kind < COT_NAME_FULL && family_of(name.text) != 0)
                 cot_pairs_add(&members, family_of(name.text), g);
         }
+    }
     cot_pairs_sort_unique(&members);
     for (size_t first = 0, end = 0; first < members.count; first = end) {
         while (end < members.count &&

@@ -7,7 +7,8 @@
 
 #include <coterie/ranking.h>
 
-/* `genes` and `seeds` are by gene. Both calls pass over genes without an article in the index. */
+/* `genes` and `seeds` are by gene. Both calls pass over genes that have neither an article in the
+ * index nor a protein. */
 
 /* Fills topic_name. */
 void cot_find_topic_names(const cot_nomenclature *nomenclature, const cot_query *topic,

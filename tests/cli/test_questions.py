@@ -224,7 +224,7 @@ def test_variants_and_names_count(tmp_path):
         (3, "CDLZ3", "third factor", "DFNB3"),
         (4, "DELW4", "fourth factor", "BCLY4"),
         (5, "EFLV5", "Déafness associated factor", ""),
-        (6, "FGLU6", "deafness factor without an article", "DFNB6"),
+        (6, "FGLU6", "factor without an article", "DFNB6"),
     ]
     texts = [
         (1, "On deafness.", "Mutations of the human ABLX1 gene cause deafness."),
@@ -245,13 +245,14 @@ def test_variants_and_names_count(tmp_path):
         "BCLY2": ["0", "named", "", "", ""],
         "CDLZ3": ["0", "namesake", "ABLX1", "DFNB", ""],
         "EFLV5": ["0", "namesake", "", "", "Déafness associated factor"],
+        "FGLU6": ["0", "namesake", "ABLX1", "DFNB", ""],
     }
     seeds = [
         math.sqrt(float(r["share"])) / (1 + 1 / float(r["weight"]))
         for r in rows.values()
         if r["pmid"]
     ]
-    expected = (min(seeds) / max(seeds) / (2 + 5)) ** 0.75
+    expected = (min(seeds) / max(seeds) / (3 + 5)) ** 0.75
     assert float(rows["CDLZ3"]["family_score"]) == pytest.approx(expected, rel=0.01)
 
 
