@@ -5,4 +5,5 @@ library_sources += files(
   'nomenclature.c',
   'nomenclature_merge.c',
   'nomenclature_read.c',
+  'resolve.c',
 )
