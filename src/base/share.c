@@ -2,9 +2,11 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "base/sort.h"
 
 #include <omp.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A wave has a piece for each thread, within these bounds. */
 enum { LEAST_WAVE_PIECES = 8, MOST_WAVE_PIECES = 64 };
@@ -132,6 +134,57 @@ uint64_t *cot_deal(const cot_dealing *dealing)
     cot_share(dealing->item_count, piece_size, deal_piece, &d);
     free(d.places);
     return d.starts;
+}
+
+enum { SORT_RANGES = 256, SAMPLES_PER_RANGE = 8 };
+
+typedef struct {
+    uint64_t *values, *dealt, *starts;
+    uint64_t bounds[SORT_RANGES - 1];
+} sorter;
+
+static void deal_values(void *context, cot_piece piece, uint64_t *places, bool filling)
+{
+    const sorter *s = context;
+    for (size_t i = piece.first; i < piece.end; i++) {
+        size_t range = 0;
+        for (size_t step = SORT_RANGES / 2; step > 0; step /= 2)
+            range += s->bounds[range + step - 1] <= s->values[i] ? step : 0;
+        const uint64_t place = places[range]++;
+        if (filling)
+            s->dealt[place] = s->values[i];
+    }
+}
+
+static void sort_range(void *context, cot_piece range)
+{
+    const sorter *s = context;
+    const size_t start = s->starts[range.first], count = s->starts[range.end] - start;
+    cot_sort_u64(s->dealt + start, count);
+    memcpy(s->values + start, s->dealt + start, count * sizeof *s->values);
+}
+
+bool cot_sort_shared(uint64_t *values, size_t count)
+{
+    if (count < LEAST_DEALT_VALUES || omp_get_max_threads() == 1) {
+        cot_sort_u64(values, count);
+        return true;
+    }
+    sorter s = {values, cot_alloc_dealt(count, sizeof *s.dealt)};
+    uint64_t sample[SORT_RANGES * SAMPLES_PER_RANGE];
+    for (size_t i = 0; i < COT_COUNT(sample); i++)
+        sample[i] = values[i * count / COT_COUNT(sample)];
+    cot_sort_u64(sample, COT_COUNT(sample));
+    for (size_t i = 0; i < COT_COUNT(s.bounds); i++)
+        s.bounds[i] = sample[(i + 1) * SAMPLES_PER_RANGE];
+    s.starts =
+        s.dealt ? cot_deal(&(cot_dealing){count, count, SORT_RANGES, deal_values, &s}) : NULL;
+    const bool is_dealt = s.starts != NULL;
+    if (is_dealt)
+        cot_share(SORT_RANGES, 1, sort_range, &s);
+    free(s.starts);
+    free(s.dealt);
+    return is_dealt;
 }
 
 typedef struct {

@@ -49,6 +49,9 @@ void *cot_alloc_dealt(size_t count, size_t size);
 /* Returns where each key's values start, then their end, for free(); NULL when out of memory. */
 COT_MUST_USE uint64_t *cot_deal(const cot_dealing *dealing);
 
+/* As cot_sort_u64. False when out of memory. */
+COT_MUST_USE bool cot_sort_shared(uint64_t *values, size_t count);
+
 /* Returns the items that pass, ascending, for free(); NULL when out of memory. */
 COT_MUST_USE uint32_t *cot_pick(size_t count, bool (*passes)(const void *context, size_t item),
                                 const void *context, size_t *picked_count);

@@ -63,23 +63,16 @@ static inline void follow_ties(const cot_cover *cover, uint32_t v, frontier *rea
     reached->end = end;
 }
 
-/* Positive floats compare as their bits do, and whole numbers are compared in vectors. */
-static inline int32_t bits_at(const frontier *reached, size_t place)
-{
-    int32_t bits;
-    memcpy(&bits, &reached->sums[place], sizeof bits);
-    return bits;
-}
-
-/* The first place with the highest sum, which is 0 if none is positive. */
+/* The first place with the highest sum, which is 0 if none is positive. Written for vectors. */
 static inline uint32_t most_tied(const frontier *reached)
 {
     const int32_t end = (int32_t)(reached->end + LANES - 1) / LANES * LANES;
     int32_t most = 0, first = end;
     for (int32_t place = 0; place < end; place++)
-        most = COT_MAX(most, bits_at(reached, (size_t)place));
+        most = COT_MAX(most, cot_bits_of_float(reached->sums[place]));
     for (int32_t place = 0; place < end; place++) {
-        const int32_t own = place | (-(bits_at(reached, (size_t)place) != most) & INT32_MAX);
+        const int32_t own =
+            place | (-(cot_bits_of_float(reached->sums[place]) != most) & INT32_MAX);
         first = COT_MIN(first, own);
     }
     return (uint32_t)first;

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 
 #include <coterie/graph.h>
+#include <string.h>
 
 enum { COT_MOST_GROWN = 24 };
 
@@ -26,6 +27,14 @@ typedef struct {
     uint32_t size;
     uint32_t vertices[COT_MOST_GROWN];
 } cot_grown;
+
+/* Positive floats compare as their bits do, and any negative one's are less. */
+static inline int32_t cot_bits_of_float(float value)
+{
+    int32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
 
 /* `values` are by edge. A failure shows in the arena. */
 cot_cover cot_cover_make(const cot_graph *graph, const double *values, cot_arena *arena);

@@ -31,7 +31,8 @@ typedef struct {
 
 /* That a group of this round holds a vertex. */
 typedef struct {
-    uint32_t group, earlier; /* the second leads to the vertex's next such record, or is 0 */
+    uint32_t vertex, group;
+    uint32_t earlier; /* the vertex's next such record, or 0 */
 } holding;
 
 typedef struct {
@@ -148,23 +149,31 @@ static bool repeats_visit(const crosser *c, const cot_grown *group)
     return false;
 }
 
-/* Grows the seeds' groups afresh, and ranks those that reach the bar. Returns how many do. */
+/* Discounts the groups that the last round took, grows the seeds' groups afresh, and ranks those
+ * that reach the bar. Returns how many do. */
 static uint32_t propose(crosser *c, const uint32_t *seeds, uint32_t count, float bar)
 {
     round_space *round = &c->round;
-#pragma omp parallel for schedule(dynamic, cot_piece_size(count, 2)) if (count > 8)
-    for (uint32_t i = 0; i < count; i++) {
-        proposal *own = &round->proposals[i];
-        own->group = cot_cover_grow(&c->cover, seeds[i]);
-        own->is_wanted = own->group.merit >= bar && needs_explaining(c, &own->group) &&
-                         !repeats_home(c, &own->group);
-        c->merits[seeds[i]] = own->group.merit;
+    const uint32_t chunk = (uint32_t)cot_piece_size(count, 2);
+#pragma omp parallel if (count > 8)
+    {
+#pragma omp for schedule(dynamic, 8)
+        for (uint32_t i = 0; i < round->taken_count; i++)
+            cot_cover_discount(&c->cover, &round->proposals[round->taken[i]].group,
+                               (float)c->recipe->tuning.explained_edge);
+#pragma omp for schedule(dynamic, chunk) nowait
+        for (uint32_t i = 0; i < count; i++) {
+            proposal *own = &round->proposals[i];
+            own->group = cot_cover_grow(&c->cover, seeds[i]);
+            own->is_wanted = own->group.merit >= bar && needs_explaining(c, &own->group) &&
+                             !repeats_home(c, &own->group);
+            c->merits[seeds[i]] = own->group.merit;
+        }
     }
+    round->taken_count = 0;
     uint32_t ranked = 0;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t bits; /* positive floats sort as these do */
-        memcpy(&bits, &c->merits[seeds[i]], sizeof bits);
-        round->ranks[ranked] = cot_pair(~bits, i);
+        round->ranks[ranked] = cot_pair(~(uint32_t)cot_bits_of_float(c->merits[seeds[i]]), i);
         round->last_met[i] = 0;
         ranked += c->merits[seeds[i]] >= bar;
     }
@@ -213,24 +222,15 @@ static void take(crosser *c, uint32_t place)
     round->taken[round->taken_count++] = place;
     for (uint32_t i = 0; i < group->size; i++) {
         uint32_t *last = &round->last_holdings[group->vertices[i]];
-        round->holdings[++round->holding_count] = (holding){place, *last};
+        round->holdings[++round->holding_count] = (holding){group->vertices[i], place, *last};
         *last = round->holding_count;
     }
 }
 
-static void discount_taken(crosser *c)
+static void forget_holdings(round_space *round)
 {
-    round_space *round = &c->round;
-#pragma omp parallel for schedule(dynamic, 8) if (round->taken_count > 32)
-    for (uint32_t i = 0; i < round->taken_count; i++)
-        cot_cover_discount(&c->cover, &round->proposals[round->taken[i]].group,
-                           (float)c->recipe->tuning.explained_edge);
-    for (uint32_t i = 0; i < round->taken_count; i++) {
-        const cot_grown *group = &round->proposals[round->taken[i]].group;
-        for (uint32_t m = 0; m < group->size; m++)
-            round->last_holdings[group->vertices[m]] = 0;
-    }
-    round->taken_count = round->holding_count = 0;
+    for (; round->holding_count > 0; round->holding_count--)
+        round->last_holdings[round->holdings[round->holding_count].vertex] = 0;
 }
 
 /* Goes on until no seed's group reaches the bar. */
@@ -248,7 +248,7 @@ static void cover_down_to(crosser *c, float bar)
             if (!overlaps_taken(&c->round, cot_pair_second(ranks[i])))
                 take(c, cot_pair_second(ranks[i]));
         most = GROWN_PER_SETTLED * (count - ranked + c->round.taken_count);
-        discount_taken(c);
+        forget_holdings(&c->round);
         seeds += count;
         for (uint32_t i = ranked; i-- > 0;) {
             const uint32_t seed = c->round.proposals[cot_pair_second(ranks[i])].group.vertices[0];
@@ -258,13 +258,15 @@ static void cover_down_to(crosser *c, float bar)
     }
 }
 
+/* Compares the bits, which the compiler can do in vectors. */
 static float best_merit(const crosser *c)
 {
-    float best = 0;
-    for (uint32_t v = 0; v < c->graph->vertex_count; v++)
-        if (c->merits[v] > best)
-            best = c->merits[v];
-    return best;
+    int32_t best = 0;
+    for (size_t v = 0; v < c->graph->vertex_count; v++)
+        best = COT_MAX(best, cot_bits_of_float(c->merits[v]));
+    float merit;
+    memcpy(&merit, &best, sizeof merit);
+    return merit;
 }
 
 /* The weight of the group's edges between homes. */

@@ -2,8 +2,6 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/pairs.h"
-#include "base/pool.h"
 #include "evidence/index_pass.h"
 #include "index/reader.h"
 
@@ -11,12 +9,9 @@
 
 enum { SHEET_ARTICLES = 2048 };
 
-/* A stretch of the selection, which one thread reads. */
+/* A stretch of the selection, which one thread counts, and then one reads. */
 typedef struct {
-    cot_ledger_article *articles;
-    cot_entry *entries;
-    size_t article_count, article_capacity, entry_count, entry_capacity;
-    size_t first_article, first_entry; /* in the ledger */
+    size_t next_article, next_entry; /* in the ledger */
     cot_ledger_counts counts;
 } sheet;
 
@@ -24,6 +19,7 @@ typedef struct {
     const cot_index *index;
     cot_gene_source source;
     cot_ledger_limits limits;
+    cot_ledger *ledger;
     cot_index_reader reader;
     cot_block blocks[COT_GENES_LINKED + 1]; /* the last read, by source */
     cot_gene_facts *facts;
@@ -92,11 +88,8 @@ static cot_status read_article(clerk *c, uint32_t number, sheet *out, cot_error 
     if (c->source == COT_GENES_BOTH &&
         read_row(c, number, COT_GENES_LINKED, &linked, err) != COT_OK)
         return err->status;
-    if (!COT_RESERVE(out->articles, out->article_capacity, out->article_count + 1) ||
-        !COT_RESERVE(out->entries, out->entry_capacity, out->entry_count + all.gene_count))
-        return cot_fail_memory(err);
-    out->articles[out->article_count++] = (cot_ledger_article){
-        number, all.pmid, all.journal, tagged.gene_count, all.year, out->entry_count};
+    c->ledger->articles[out->next_article++] = (cot_ledger_article){
+        number, all.pmid, all.journal, tagged.gene_count, all.year, out->next_entry};
     bool all_orthologues = true;
     for (uint32_t g = 0, t = 0, l = 0; g < all.gene_count; g++) {
         cot_entry entry = {.gene = all.genes[g], .probability = 1, .is_linked = true};
@@ -108,7 +101,7 @@ static cot_status read_article(clerk *c, uint32_t number, sheet *out, cot_error 
             if (!entry.is_linked)
                 entry.probability = (float)c->facts[t].probability / COT_CERTAIN;
         }
-        out->entries[out->entry_count++] = entry;
+        c->ledger->entries[out->next_entry++] = entry;
         all_orthologues &= entry.is_orthologue;
     }
     out->counts.orthologous += all_orthologues;
@@ -119,8 +112,6 @@ typedef struct {
     clerk model;
     const cot_selection *selection;
     sheet *sheets;
-    cot_ledger *ledger;
-    cot_pool pool; /* holds the sheets' arrays */
 } office;
 
 static uint32_t document_of(const void *context, size_t item)
@@ -128,40 +119,36 @@ static uint32_t document_of(const void *context, size_t item)
     return ((const office *)context)->selection->documents[item];
 }
 
+static cot_status count_sheet(void *context, cot_piece piece, cot_error *err)
+{
+    const office *o = context;
+    clerk own = o->model;
+    sheet counted = {0};
+    for (size_t i = piece.first; i < piece.end; i++) {
+        cot_document row = {0};
+        if (read_row(&own, o->selection->documents[i], own.source, &row, err) != COT_OK)
+            return err->status;
+        if (is_too_old(row.year, own.limits) || is_crowded(row.gene_count, own.limits))
+            continue;
+        counted.next_article += row.gene_count > 0;
+        counted.next_entry += row.gene_count;
+    }
+    o->sheets[piece.number + 1] = counted;
+    return COT_OK;
+}
+
 static cot_status fill_sheet(void *context, cot_piece piece, cot_error *err)
 {
-    office *o = context;
+    const office *o = context;
     clerk own = o->model;
-    sheet filled = {0};
+    sheet filled = o->sheets[piece.number];
     cot_status status = COT_OK;
     for (size_t i = piece.first; i < piece.end && status == COT_OK; i++)
         status = read_article(&own, o->selection->documents[i], &filled, err);
-    sheet *kept = &o->sheets[piece.number];
-    *kept = filled;
-    kept->articles =
-        cot_pool_copy(&o->pool, filled.articles, filled.article_count, sizeof *filled.articles);
-    kept->entries =
-        cot_pool_copy(&o->pool, filled.entries, filled.entry_count, sizeof *filled.entries);
-    if (status == COT_OK && (!kept->articles || !kept->entries))
-        status = cot_fail_memory(err);
-    free(filled.articles);
-    free(filled.entries);
+    o->sheets[piece.number] = filled;
     cot_index_reader_free(&own.reader);
     free(own.facts);
     return status;
-}
-
-static void copy_sheet(void *context, cot_piece piece)
-{
-    const office *o = context;
-    const sheet *from = &o->sheets[piece.number];
-    for (size_t i = 0; i < from->article_count; i++) {
-        cot_ledger_article *article = &o->ledger->articles[from->first_article + i];
-        *article = from->articles[i];
-        article->first_entry += from->first_entry;
-    }
-    memcpy(o->ledger->entries + from->first_entry, from->entries,
-           from->entry_count * sizeof *from->entries);
 }
 
 static void deal_articles(void *context, cot_piece piece, uint64_t *places, bool filling)
@@ -189,49 +176,61 @@ static cot_status list_by_gene(cot_ledger *ledger, cot_error *err)
     return lists->offsets ? COT_OK : cot_fail_memory(err);
 }
 
-static cot_status bind_sheets(sheet *sheets, size_t sheet_count, cot_ledger *ledger, cot_error *err)
+static cot_status make_room(sheet *sheets, size_t sheet_count, cot_ledger *ledger, cot_error *err)
 {
-    size_t entry_count = 0;
-    for (size_t s = 0; s < sheet_count; s++) {
-        sheets[s].first_article = ledger->article_count;
-        sheets[s].first_entry = entry_count;
-        ledger->article_count += (uint32_t)sheets[s].article_count;
-        entry_count += sheets[s].entry_count;
-        ledger->counts.articles += sheets[s].counts.articles;
-        ledger->counts.crowded += sheets[s].counts.crowded;
-        ledger->counts.undated += sheets[s].counts.undated;
-        ledger->counts.synthetic += sheets[s].counts.synthetic;
-        ledger->counts.foreign += sheets[s].counts.foreign;
-        ledger->counts.orthologous += sheets[s].counts.orthologous;
-    }
-    const uint32_t count = ledger->article_count;
-    ledger->articles = cot_alloc((size_t)count + 1, sizeof *ledger->articles);
-    ledger->entries = cot_alloc(entry_count, sizeof *ledger->entries);
+    for (sheet *s = sheets; s < sheets + sheet_count; s++)
+        s[1] = (sheet){s[0].next_article + s[1].next_article, s[0].next_entry + s[1].next_entry};
+    const sheet end = sheets[sheet_count];
+    ledger->article_count = (uint32_t)end.next_article;
+    ledger->articles = cot_alloc(end.next_article + 1, sizeof *ledger->articles);
+    ledger->entries = cot_alloc(end.next_entry, sizeof *ledger->entries);
     if (!ledger->articles || !ledger->entries)
         return cot_fail_memory(err);
-    ledger->articles[count].first_entry = entry_count;
-    cot_share(sheet_count, 1, copy_sheet, &(office){.sheets = sheets, .ledger = ledger});
+    ledger->articles[end.next_article].first_entry = end.next_entry;
     return COT_OK;
+}
+
+static void add_counts(cot_ledger_counts *sums, const cot_ledger_counts *more)
+{
+    sums->articles += more->articles;
+    sums->crowded += more->crowded;
+    sums->undated += more->undated;
+    sums->synthetic += more->synthetic;
+    sums->foreign += more->foreign;
+    sums->orthologous += more->orthologous;
+}
+
+cot_status cot_ledger_read_articles(const cot_index *index, const cot_selection *selection,
+                                    cot_gene_source source, cot_ledger_limits limits,
+                                    cot_ledger *ledger, cot_error *err)
+{
+    *ledger = (cot_ledger){.gene_count = cot_gene_count(cot_index_nomenclature(index)),
+                           .counts.selected = selection->count};
+    const size_t sheet_count = cot_piece_count(selection->count, SHEET_ARTICLES);
+    office o = {
+        {index, source, limits, ledger}, selection, cot_alloc(sheet_count + 1, sizeof *o.sheets)};
+    if (!o.sheets)
+        return cot_fail_memory(err);
+    cot_index_pass pass = {index, selection->count, SHEET_ARTICLES, document_of, count_sheet, &o};
+    cot_status status = cot_pass_over_index(&pass, err);
+    if (status == COT_OK)
+        status = make_room(o.sheets, sheet_count, ledger, err);
+    pass.work = fill_sheet;
+    if (status == COT_OK)
+        status = cot_pass_over_index(&pass, err);
+    for (size_t s = 0; s < sheet_count; s++)
+        add_counts(&ledger->counts, &o.sheets[s].counts);
+    free(o.sheets);
+    if (status != COT_OK)
+        cot_ledger_free(ledger);
+    return status;
 }
 
 cot_status cot_ledger_read(const cot_index *index, const cot_selection *selection,
                            cot_gene_source source, cot_ledger_limits limits, cot_ledger *ledger,
                            cot_error *err)
 {
-    *ledger = (cot_ledger){.gene_count = cot_gene_count(cot_index_nomenclature(index)),
-                           .counts.selected = selection->count};
-    const size_t sheet_count = cot_piece_count(selection->count, SHEET_ARTICLES);
-    sheet *sheets = cot_alloc(sheet_count, sizeof *sheets);
-    if (!sheets)
-        return cot_fail_memory(err);
-    office o = {{index, source, limits}, selection, sheets};
-    cot_status status = cot_pass_over_index(
-        &(cot_index_pass){index, selection->count, SHEET_ARTICLES, document_of, fill_sheet, &o},
-        err);
-    if (status == COT_OK)
-        status = bind_sheets(sheets, sheet_count, ledger, err);
-    cot_pool_free(&o.pool);
-    free(sheets);
+    cot_status status = cot_ledger_read_articles(index, selection, source, limits, ledger, err);
     if (status == COT_OK)
         status = list_by_gene(ledger, err);
     if (status != COT_OK)

@@ -49,6 +49,11 @@ typedef struct {
 COT_MUST_USE cot_status cot_ledger_read(const cot_index *index, const cot_selection *selection,
                                         cot_gene_source source, cot_ledger_limits limits,
                                         cot_ledger *ledger, cot_error *err);
+/* The same without `by_gene`. */
+COT_MUST_USE cot_status cot_ledger_read_articles(const cot_index *index,
+                                                 const cot_selection *selection,
+                                                 cot_gene_source source, cot_ledger_limits limits,
+                                                 cot_ledger *ledger, cot_error *err);
 void cot_ledger_free(cot_ledger *ledger);
 
 static inline const cot_entry *cot_ledger_entries(const cot_ledger *ledger, uint32_t article)

@@ -5,6 +5,7 @@
 #include "base/sort.h"
 #include "base/tally.h"
 #include "evidence/weights.h"
+#include "graph/ordered.h"
 #include "machine/memory_limit.h"
 
 #include <stdlib.h>
@@ -19,8 +20,6 @@ typedef struct {
     const cot_cast *cast;
     uint32_t most_company;
     uint64_t *first_edges, *first_meetings; /* by vertex */
-    cot_edge *edges;
-    double *counts;
     cot_pair_evidence *out;
 } pairing;
 
@@ -73,8 +72,8 @@ static void fill_edges(const pairing *p, uint32_t v, cot_tally tally)
     for (uint32_t i = 0; i < tally.count; i++) {
         const uint64_t edge = p->first_edges[v] + i;
         const uint32_t u = tally.keys[i];
-        p->edges[edge] = (cot_edge){v, u};
-        p->counts[edge] = tally.sums[u];
+        p->out->graph.edges[edge] = (cot_edge){v, u};
+        p->out->graph.weights[edge] = tally.sums[u];
         p->out->pmids.offsets[edge + 1] = meeting; /* filling moves it to the list's end */
         meeting += (uint64_t)tally.sums[u];
         tally.sums[u] = (double)(edge + 1);
@@ -83,7 +82,7 @@ static void fill_edges(const pairing *p, uint32_t v, cot_tally tally)
     cot_tally_clear(&tally);
 }
 
-static cot_status make_room(pairing *p, cot_arena *arena, cot_error *err)
+static cot_status make_room(const pairing *p, cot_error *err)
 {
     const uint32_t count = p->cast->count;
     for (uint32_t v = 0; v < count; v++) {
@@ -97,12 +96,14 @@ static cot_status make_room(pairing *p, cot_arena *arena, cot_error *err)
                            err) != COT_OK)
         return err->status;
     cot_pair_evidence *out = p->out;
-    p->edges = cot_arena_alloc(arena, edges, sizeof *p->edges);
-    p->counts = cot_arena_alloc(arena, edges, sizeof *p->counts);
+    out->graph = (cot_graph){.vertex_count = count, .edge_count = (uint32_t)edges};
+    out->graph.edges = cot_alloc(edges, sizeof *out->graph.edges);
+    out->graph.weights = cot_alloc(edges, sizeof *out->graph.weights);
     out->weights = cot_alloc(edges, sizeof *out->weights);
     out->pmids = (cot_lists){(uint32_t)edges, cot_alloc(edges + 1, sizeof *out->pmids.offsets),
                              cot_alloc(meetings, sizeof *out->pmids.values)};
-    return !arena->failed && out->weights && out->pmids.offsets && out->pmids.values
+    return out->graph.edges && out->graph.weights && out->weights && out->pmids.offsets &&
+                   out->pmids.values
                ? COT_OK
                : cot_fail_memory(err);
 }
@@ -121,14 +122,13 @@ cot_status cot_find_pairs(const cot_ledger *ledger, const cot_cast *cast, uint32
 #pragma omp parallel for schedule(dynamic, 8)
         for (uint32_t v = 0; v < cast->count; v++)
             count_edges(&p, v, tallies[omp_get_thread_num()]);
-        status = make_room(&p, &arena, err);
+        status = make_room(&p, err);
     }
     if (status == COT_OK) {
 #pragma omp parallel for schedule(dynamic, 8)
         for (uint32_t v = 0; v < cast->count; v++)
             fill_edges(&p, v, tallies[omp_get_thread_num()]);
-        status = cot_graph_from_edges(cast->count, p.edges, p.counts, pairs->pmids.count,
-                                      &pairs->graph, err);
+        status = cot_graph_complete(&pairs->graph, err);
     }
     cot_arena_free(&arena);
     if (status != COT_OK)

@@ -4,6 +4,7 @@
 #include "base/share.h"
 #include "base/sort.h"
 #include "base/union_find.h"
+#include "graph/ordered.h"
 
 #include <coterie/graph.h>
 #include <math.h>
@@ -166,6 +167,14 @@ static bool link_neighbours(cot_graph *graph)
     return true;
 }
 
+cot_status cot_graph_complete(cot_graph *graph, cot_error *err)
+{
+    if (link_neighbours(graph))
+        return COT_OK;
+    cot_graph_free(graph);
+    return cot_fail_memory(err);
+}
+
 cot_status cot_graph_from_edges(uint32_t vertex_count, const cot_edge *edges, const double *weights,
                                 size_t edge_count, cot_graph *graph, cot_error *err)
 {
@@ -178,8 +187,8 @@ cot_status cot_graph_from_edges(uint32_t vertex_count, const cot_edge *edges, co
     assembly a = {edges, weights, edge_count, graph};
     if (graph->edges && (graph->weights || !weights)) {
         cot_share(edge_count, PIECE_EDGES, copy_edges, &a);
-        if (!a.is_faulty && (!a.is_unordered || merge_edges(&a)) && link_neighbours(graph))
-            return COT_OK;
+        if (!a.is_faulty && (!a.is_unordered || merge_edges(&a)))
+            return cot_graph_complete(graph, err);
     }
     const cot_status status = a.is_faulty ? report_fault(&a, err) : cot_fail_memory(err);
     cot_graph_free(graph);

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "base/share.h"
+#include "graph/ordered.h"
 
 #include <stdatomic.h>
 
@@ -61,18 +62,20 @@ cot_status cot_strongest_edges(const cot_graph *graph, const cot_thinning *thinn
                 choose_edges(graph, thinning, v, chosen);
         numbers = cot_arena_adopt(&arena, cot_pick(graph->edge_count, is_chosen, chosen, &count));
     }
-    cot_edge *edges = cot_arena_alloc(&arena, count, sizeof *edges);
-    double *weights = thinning->weighted ? cot_arena_alloc(&arena, count, sizeof *weights) : NULL;
-    cot_status status = arena.failed ? cot_fail_memory(err) : COT_OK;
-    if (status == COT_OK && numbers) {
+    *thin = (cot_graph){.vertex_count = graph->vertex_count, .edge_count = (uint32_t)count};
+    thin->edges = cot_alloc(count, sizeof *thin->edges);
+    thin->weights = thinning->weighted ? cot_alloc(count, sizeof *thin->weights) : NULL;
+    const bool has_room = numbers && thin->edges && (thin->weights || !thinning->weighted);
+    if (has_room) {
 #pragma omp parallel for schedule(dynamic, 4096) if (count > 20000)
         for (size_t i = 0; i < count; i++) {
-            edges[i] = graph->edges[numbers[i]];
-            if (weights)
-                weights[i] = thinning->strengths[numbers[i]];
+            thin->edges[i] = graph->edges[numbers[i]];
+            if (thin->weights)
+                thin->weights[i] = thinning->strengths[numbers[i]];
         }
-        status = cot_graph_from_edges(graph->vertex_count, edges, weights, count, thin, err);
+    } else {
+        cot_graph_free(thin);
     }
     cot_arena_free(&arena);
-    return status;
+    return has_room ? cot_graph_complete(thin, err) : cot_fail_memory(err);
 }

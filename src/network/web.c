@@ -4,6 +4,7 @@
 #include "base/names.h"
 #include "base/share.h"
 #include "evidence/weights.h"
+#include "graph/ordered.h"
 #include "network/cast.h"
 #include "network/link_model.h"
 
@@ -52,8 +53,7 @@ typedef struct {
     const cot_web *web;
     const uint32_t *numbers; /* by the web's vertex: the network's, or COT_NONE */
     position *starts;        /* by piece, in the network */
-    cot_edge *edges;         /* NULL while they are only counted */
-    double *weights;
+    cot_edge *edges;         /* the network's; NULL while they are only counted */
     cot_network *network;
 } cutting;
 
@@ -75,7 +75,7 @@ static void cut_piece(void *context, cot_piece piece)
                    length * sizeof *pmids->values);
             pmids->offsets[at.edge + 1] = at.pmid + length;
             c->edges[at.edge] = edge;
-            c->weights[at.edge] = graph->weights[e];
+            c->network->graph.weights[at.edge] = graph->weights[e];
         }
         if (c->edges && web->scores) {
             c->network->scores[at.edge] = web->scores[e];
@@ -99,8 +99,10 @@ static cot_status copy_kept(const cot_web *web, const uint32_t *numbers, uint32_
     for (position *at = c.starts; at < c.starts + piece_count; at++)
         at[1] = (position){at[0].edge + at[1].edge, at[0].pmid + at[1].pmid};
     const position end = c.starts[piece_count];
-    c.edges = cot_alloc(end.edge, sizeof *c.edges);
-    c.weights = cot_alloc(end.edge, sizeof *c.weights);
+    cot_graph *graph = &network->graph;
+    *graph = (cot_graph){.vertex_count = vertex_count, .edge_count = (uint32_t)end.edge};
+    c.edges = graph->edges = cot_alloc(end.edge, sizeof *graph->edges);
+    graph->weights = cot_alloc(end.edge, sizeof *graph->weights);
     cot_lists *pmids = &network->edge_pmids;
     *pmids = (cot_lists){(uint32_t)end.edge, cot_alloc(end.edge + 1, sizeof *pmids->offsets),
                          cot_alloc(end.pmid, sizeof *pmids->values)};
@@ -108,18 +110,15 @@ static cot_status copy_kept(const cot_web *web, const uint32_t *numbers, uint32_
         network->scores = cot_alloc(end.edge, sizeof *network->scores);
         network->strengths = cot_alloc(end.edge, sizeof *network->strengths);
     }
-    cot_status status = c.edges && c.weights && pmids->offsets && pmids->values &&
+    cot_status status = c.edges && graph->weights && pmids->offsets && pmids->values &&
                                 (!web->scores || (network->scores && network->strengths))
                             ? COT_OK
                             : cot_fail_memory(err);
     if (status == COT_OK) {
         cot_share(edge_count, PIECE_EDGES, cut_piece, &c);
-        status =
-            cot_graph_from_edges(vertex_count, c.edges, c.weights, end.edge, &network->graph, err);
+        status = cot_graph_complete(graph, err);
     }
     free(c.starts);
-    free(c.edges);
-    free(c.weights);
     return status;
 }
 

@@ -1,5 +1,6 @@
 #include "report/evidence.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/pairs.h"
@@ -14,23 +15,30 @@
 /* So many quotations nearly always fill the room for text. */
 enum { BATCH_TEXTS = 1 << 15, PIECE_SUBJECTS = 1024, PIECE_TEXTS = 512, PIECE_EXCERPTS = 8192 };
 
+enum { LIKELY_CITATION_BYTES = 64 };
 enum { CITATIONS, LINKED, ORTHOLOGUES, PARTS };
 
-/* What the page holds of a quotation. */
 typedef struct {
-    /* The words that name each gene, then any texts as JSON, each with its NUL; for free(). NULL
-     * for an article without text. */
-    char *strings;
-    uint32_t string_count;
-    uint32_t text_count, texts[3]; /* the heading and the sentences, as numbers in `texts` */
+    uint64_t hash;
+    uint32_t start, length; /* of its JSON, in its excerpt's strings */
+    uint32_t number;        /* among the page's texts */
+} page_text;
+
+/* What the page may hold of a quotation. One block, for free(). */
+typedef struct {
+    uint32_t text_count;
+    page_text texts[3]; /* the heading and the sentences */
+    char strings[];     /* the words that name each gene, each with its NUL, then the texts */
 } excerpt;
 
 typedef struct {
     const cot_evidence_request *request;
     const cot_index *index; /* or NULL */
     cot_quotations chosen;
-    excerpt *excerpts; /* beside the quotations */
-    cot_names texts;   /* JSON, so that a sentence behind many edges is stored once */
+    excerpt **excerpts; /* beside the quotations; NULL for an article without text */
+    cot_names hashes;   /* of the texts, so that a sentence behind many edges is stored once */
+    cot_buffer *texts;  /* beside those, and borrowed from the excerpts */
+    size_t text_capacity, text_bytes;
     size_t first_turn; /* of the batch in hand, and in the end the first to go without texts */
     cot_buffer caveats[PARTS];
 } evidence;
@@ -45,44 +53,55 @@ static void add_text(cot_buffer *strings, const evidence *work, const cot_quote 
         cot_json_string(strings, NULL, heading->journal);
         cot_json_integer(strings, NULL, (heading->flags & COT_ARTICLE_RETRACTED) != 0);
     }
-    cot_buffer_append(strings, "]", 2);
+    cot_buffer_append(strings, "]", 1);
 }
 
 static bool make_excerpt(const evidence *work, const cot_citation *citation, size_t place,
                          bool with_texts)
 {
+    excerpt head = {0};
     cot_buffer strings = {0};
-    uint32_t count = 0;
-    for (; count < 2; count++) {
+    cot_buffer_extend(&strings, sizeof head);
+    for (int end = 0; end < 2; end++) {
         const char *words;
         const size_t length = cot_matched_words(
-            citation, work->chosen.genes[place / work->chosen.per_subject][count], &words);
+            citation, work->chosen.genes[place / work->chosen.per_subject][end], &words);
         cot_buffer_append(&strings, words, strnlen(words, length));
         cot_buffer_append(&strings, "", 1);
     }
     for (size_t i = 0; with_texts && i <= COT_COUNT(citation->sentences); i++)
         if (i == 0 || work->chosen.items[place].passage.sentences[i - 1].start > 0) {
+            const size_t start = strings.length;
             add_text(&strings, work, i == 0 ? &citation->title : &citation->sentences[i - 1],
                      i == 0 ? citation : NULL);
-            count++;
+            const size_t length = strings.length - start;
+            head.texts[head.text_count++] =
+                (page_text){strings.failed ? 0 : cot_hash(strings.data + start, length, 0),
+                            (uint32_t)(start - sizeof head), (uint32_t)length};
         }
-    free(work->excerpts[place].strings);
-    work->excerpts[place] = (excerpt){strings.data, count};
-    return !strings.failed;
-}
-
-static const char *next_string(const char *string)
-{
-    return string + strlen(string) + 1;
+    if (strings.failed) {
+        cot_buffer_free(&strings);
+        return false;
+    }
+    free(work->excerpts[place]);
+    work->excerpts[place] = memcpy(strings.data, &head, sizeof head);
+    return true;
 }
 
 static bool keep_texts(evidence *work, excerpt *quoted)
 {
-    const char *text = quoted->strings;
-    for (uint32_t i = 0; i < quoted->string_count; i++, text = next_string(text))
-        if (i >= 2 && (quoted->texts[quoted->text_count++] =
-                           cot_names_add(&work->texts, text, strlen(text))) == COT_NONE)
+    for (uint32_t i = 0; quoted && i < quoted->text_count; i++) {
+        page_text *text = &quoted->texts[i];
+        const uint32_t known = work->hashes.count;
+        text->number = cot_names_add(&work->hashes, (const char *)&text->hash, sizeof text->hash);
+        if (text->number == COT_NONE ||
+            !COT_RESERVE(work->texts, work->text_capacity, (size_t)known + 1))
             return false;
+        if (text->number == known) {
+            work->texts[known] = (cot_buffer){quoted->strings + text->start, text->length};
+            work->text_bytes += text->length + 1;
+        }
+    }
     return true;
 }
 
@@ -108,7 +127,7 @@ static cot_status cite(void *context, cot_citer *citer, size_t item, cot_error *
 
 static bool has_room(const evidence *work)
 {
-    return work->texts.text.length < work->request->text_bytes;
+    return work->text_bytes < work->request->text_bytes;
 }
 
 /* The first tour finds the words of all quotations, and each finds the texts of one batch. */
@@ -116,7 +135,7 @@ static cot_status quote_all(evidence *work, cot_error *err)
 {
     const size_t count = work->request->subject_count * work->chosen.per_subject;
     uint32_t *articles = cot_alloc(count, sizeof *articles);
-    work->excerpts = cot_alloc(count, sizeof *work->excerpts);
+    work->excerpts = cot_alloc(count, sizeof(excerpt *));
     cot_status status = articles && work->excerpts ? COT_OK : cot_fail_memory(err);
     for (size_t subject = 0; status == COT_OK && subject < work->request->subject_count; subject++)
         for (size_t i = 0; i < work->chosen.per_subject; i++) {
@@ -131,7 +150,7 @@ static cot_status quote_all(evidence *work, cot_error *err)
                                                first == 0 ? count : end - first, cite, work},
                                    err);
         for (; status == COT_OK && work->first_turn < end && has_room(work); work->first_turn++)
-            if (!keep_texts(work, &work->excerpts[place_of_turn(work, work->first_turn)]))
+            if (!keep_texts(work, work->excerpts[place_of_turn(work, work->first_turn)]))
                 status = cot_fail_memory(err);
         if (!has_room(work))
             break;
@@ -144,26 +163,29 @@ static bool is_cut_short(const evidence *work)
 {
     const size_t count = work->request->subject_count * work->chosen.per_subject;
     for (size_t turn = work->first_turn; turn < count; turn++)
-        if (work->excerpts[place_of_turn(work, turn)].strings)
+        if (work->excerpts[place_of_turn(work, turn)])
             return true;
     return false;
 }
 
 static void write_citation(cot_buffer *json, const evidence *work, size_t place)
 {
-    const excerpt *quoted = &work->excerpts[place];
+    const excerpt *quoted = work->excerpts[place];
     const uint32_t pmid = work->chosen.items[place].pmid;
-    if (!quoted->strings) {
+    if (!quoted) {
         cot_json_integer(json, NULL, pmid);
         return;
     }
     cot_json_open(json, NULL, '[');
     cot_json_integer(json, NULL, pmid);
-    for (uint32_t i = 0; i < quoted->text_count; i++)
-        cot_json_integer(json, NULL, quoted->texts[i]);
-    if (quoted->text_count == 0) {
+    const size_t per_subject = work->chosen.per_subject;
+    if (place % per_subject * work->request->subject_count + place / per_subject <
+        work->first_turn) {
+        for (uint32_t i = 0; i < quoted->text_count; i++)
+            cot_json_integer(json, NULL, quoted->texts[i].number);
+    } else {
         cot_json_string(json, NULL, quoted->strings);
-        cot_json_string(json, NULL, next_string(quoted->strings));
+        cot_json_string(json, NULL, quoted->strings + strlen(quoted->strings) + 1);
     }
     cot_json_close(json, ']');
 }
@@ -185,9 +207,7 @@ static void write_subject(cot_buffer *json, const void *context, size_t subject)
 
 static void write_text(cot_buffer *json, const void *texts, size_t number)
 {
-    cot_json_value(json, NULL,
-                   &(cot_buffer){(char *)cot_names_at(texts, (uint32_t)number),
-                                 cot_names_length(texts, (uint32_t)number)});
+    cot_json_value(json, NULL, (const cot_buffer *)texts + number);
 }
 
 /* The cited articles that only link their gene or, with `orthologues`, have another species'. */
@@ -226,6 +246,12 @@ static cot_status prepare_part(void *context, cot_piece part, cot_error *err)
 
 static void write_all(cot_buffer *json, const evidence *work)
 {
+    /* Growing later would copy megabytes on one thread. */
+    const size_t likely_bytes =
+        json->length + 2 * work->text_bytes + work->caveats[LINKED].length +
+        work->caveats[ORTHOLOGUES].length +
+        work->request->subject_count * work->chosen.per_subject * LIKELY_CITATION_BYTES;
+    json->failed |= !COT_RESERVE(json->data, json->capacity, likely_bytes);
     cot_json_open(json, NULL, '{');
     cot_json_integer(json, "perSubject", (int64_t)work->chosen.per_subject);
     cot_json_bool(json, "cutShort", is_cut_short(work));
@@ -234,14 +260,14 @@ static void write_all(cot_buffer *json, const evidence *work)
     cot_json_value(json, "linked", &work->caveats[LINKED]);
     cot_json_value(json, "orthologues", &work->caveats[ORTHOLOGUES]);
     cot_json_string(json, "linkSource", work->index ? cot_link_source(work->index) : NULL);
-    cot_json_array(json, "texts", work->texts.count, PIECE_TEXTS, write_text, &work->texts);
+    cot_json_array(json, "texts", work->hashes.count, PIECE_TEXTS, write_text, work->texts);
     cot_json_close(json, '}');
 }
 
 static void free_excerpts(void *excerpts, cot_piece piece)
 {
     for (size_t i = piece.first; i < piece.end; i++)
-        free(((excerpt *)excerpts)[i].strings);
+        free(((excerpt **)excerpts)[i]);
 }
 
 cot_status cot_write_evidence(cot_buffer *json, const cot_evidence_request *request, cot_error *err)
@@ -256,7 +282,8 @@ cot_status cot_write_evidence(cot_buffer *json, const cot_evidence_request *requ
         cot_share(request->subject_count * work.chosen.per_subject, PIECE_EXCERPTS, free_excerpts,
                   work.excerpts);
     free(work.excerpts);
-    cot_names_free(&work.texts);
+    cot_names_free(&work.hashes);
+    free(work.texts);
     for (int part = 0; part < PARTS; part++)
         cot_buffer_free(&work.caveats[part]);
     cot_quotations_free(&work.chosen);

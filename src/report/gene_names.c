@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* Designations such as "cyclooxygenase 2" take some 200 bytes a gene. */
-enum { MAX_GENES_WITH_DESIGNATIONS = 4000, MAX_MEANINGS = 32 };
+enum { MAX_GENES_WITH_DESIGNATIONS = 4000, MAX_MEANINGS = 32, PIECE_GENES = 2048 };
 
 static bool means_gene(const cot_nomenclature *nomenclature, const char *name, uint32_t gene)
 {
@@ -24,7 +24,6 @@ static void list_names(cot_buffer *line, const cot_nomenclature *nomenclature, u
                        unsigned kinds)
 {
     const cot_gene described = cot_gene_at(nomenclature, gene);
-    cot_buffer_truncate(line, 0);
     cot_buffer_format(line, "%u|%s", described.id, described.symbol);
     const uint32_t end =
         COT_MIN(nomenclature->genes[gene + 1].first_name, nomenclature->header->name_count);
@@ -47,38 +46,44 @@ static void mark(const cot_nomenclature *nomenclature, const cot_gene_evidence *
     }
 }
 
-static cot_status write_lines(cot_buffer *json, const cot_network *network,
-                              const cot_nomenclature *nomenclature, cot_error *err)
+typedef struct {
+    const cot_nomenclature *nomenclature;
+    bool *named; /* by the topic */
+    unsigned topic_kinds;
+} name_list;
+
+static void write_line(cot_buffer *json, const void *context, size_t number)
 {
-    bool *named = cot_alloc(cot_gene_count(nomenclature), sizeof *named);
-    if (!named)
-        return cot_fail_memory(err);
-    mark(nomenclature, network->genes, network->graph.vertex_count, named);
-    mark(nomenclature, network->other_genes, network->other_count, named);
+    const name_list *list = context;
+    const uint32_t gene = (uint32_t)number;
+    if (!list->named[gene] && !cot_gene_at(list->nomenclature, gene).protein_coding)
+        return;
     const unsigned short_kinds = (1U << COT_NAME_FULL) - 1;
-    const unsigned topic_kinds = network->counts.topic_genes <= MAX_GENES_WITH_DESIGNATIONS
-                                     ? ~0U
-                                     : ~(1U << COT_NAME_DESIGNATION);
     cot_buffer line = {0};
-    for (uint32_t gene = 0; gene < cot_gene_count(nomenclature); gene++) {
-        if (!named[gene] && !cot_gene_at(nomenclature, gene).protein_coding)
-            continue;
-        list_names(&line, nomenclature, gene, named[gene] ? topic_kinds : short_kinds);
-        cot_json_string(json, NULL, cot_buffer_text(&line));
-    }
+    list_names(&line, list->nomenclature, gene,
+               list->named[gene] ? list->topic_kinds : short_kinds);
+    cot_json_string(json, NULL, cot_buffer_text(&line));
     json->failed |= line.failed;
     cot_buffer_free(&line);
-    free(named);
-    return COT_OK;
 }
 
 cot_status cot_write_gene_names(cot_buffer *json, const cot_network *network,
                                 const cot_index *index, cot_error *err)
 {
-    cot_json_open(json, NULL, '[');
-    const cot_status status = index && network->genes
-                                  ? write_lines(json, network, cot_index_nomenclature(index), err)
-                                  : COT_OK;
-    cot_json_close(json, ']');
-    return status;
+    if (!index || !network->genes) {
+        cot_json_strings(json, NULL, NULL, 0);
+        return COT_OK;
+    }
+    const cot_nomenclature *nomenclature = cot_index_nomenclature(index);
+    const name_list list = {
+        nomenclature, cot_alloc(cot_gene_count(nomenclature), sizeof *list.named),
+        network->counts.topic_genes <= MAX_GENES_WITH_DESIGNATIONS ? ~0U
+                                                                   : ~(1U << COT_NAME_DESIGNATION)};
+    if (!list.named)
+        return cot_fail_memory(err);
+    mark(nomenclature, network->genes, network->graph.vertex_count, list.named);
+    mark(nomenclature, network->other_genes, network->other_count, list.named);
+    cot_json_array(json, NULL, cot_gene_count(nomenclature), PIECE_GENES, write_line, &list);
+    free(list.named);
+    return COT_OK;
 }

@@ -12,7 +12,13 @@
 enum { MAX_PER_SUBJECT = 5, MAX_CITATIONS = 300000 };
 /* Of a subject's newest articles, and of the most promising among them. */
 enum { MAX_APPRAISED = 2000, READ_PER_CITATION = 4 };
-enum { PIECE_SUBJECTS = 256, PMID_RANGES = 1024, PIECE_RANGES = 4, PIECE_ARTICLES = 1 << 14 };
+enum {
+    PIECE_SUBJECTS = 2048,
+    PIECE_APPRAISED = 8192,
+    PMID_RANGES = 1024,
+    PIECE_RANGES = 4,
+    PIECE_ARTICLES = 1 << 14
+};
 
 typedef struct {
     const uint32_t *pmids; /* the newest, ascending */
@@ -26,6 +32,7 @@ typedef struct {
     shortlist *lists; /* by subject */
     size_t pmid_count, passage_count;
     uint32_t highest_pmid;
+    size_t *runs, run_count; /* the first subjects of stretches with about as many PMIDs each */
 
     cot_selection cited;    /* in ranges of PMIDs, until closed up */
     uint64_t *range_starts; /* there */
@@ -63,12 +70,19 @@ static void describe_subjects(void *context, cot_piece piece)
 
 static void make_room(chooser *c)
 {
-    for (shortlist *list = c->lists; list < c->lists + c->request->subject_count; list++) {
+    size_t run_end = 0;
+    for (size_t i = 0; i < c->request->subject_count; i++) {
+        shortlist *list = &c->lists[i];
+        if (c->pmid_count >= run_end) {
+            c->runs[c->run_count++] = i;
+            run_end = c->pmid_count + PIECE_APPRAISED;
+        }
         list->first_passage = c->passage_count;
         c->passage_count += COT_MIN(list->pmid_count, READ_PER_CITATION * c->chosen->per_subject);
         c->pmid_count += list->pmid_count;
         c->highest_pmid = COT_MAX(c->highest_pmid, list->highest_pmid);
     }
+    c->runs[c->run_count] = c->request->subject_count;
     c->passages = cot_arena_alloc(&c->arena, c->passage_count, sizeof *c->passages);
     c->articles = cot_arena_alloc(&c->arena, c->passage_count, sizeof *c->articles);
     c->subjects = cot_arena_alloc(&c->arena, c->passage_count, sizeof *c->subjects);
@@ -77,7 +91,8 @@ static void make_room(chooser *c)
 static void deal_pmids(void *context, cot_piece piece, uint64_t *places, bool filling)
 {
     const chooser *c = context;
-    for (const shortlist *list = c->lists + piece.first; list < c->lists + piece.end; list++)
+    for (const shortlist *list = c->lists + c->runs[piece.first];
+         list < c->lists + c->runs[piece.end]; list++)
         for (uint32_t i = 0; i < list->pmid_count; i++) {
             const uint32_t range = list->pmids[i] / c->range_width;
             const uint64_t place = places[COT_MIN(range, PMID_RANGES - 1)]++;
@@ -128,8 +143,7 @@ static cot_status read_ledger(chooser *c, cot_error *err)
     cited->pmids = cot_alloc_dealt(c->pmid_count, sizeof *cited->pmids);
     cited->documents = cot_alloc(c->pmid_count, sizeof *cited->documents);
     c->range_width = c->highest_pmid / PMID_RANGES + 1;
-    const cot_dealing dealing = {c->request->subject_count, c->pmid_count, PMID_RANGES, deal_pmids,
-                                 c};
+    const cot_dealing dealing = {c->run_count, c->pmid_count, PMID_RANGES, deal_pmids, c};
     if (cited->pmids && cited->documents)
         c->range_starts = cot_arena_adopt(&c->arena, cot_deal(&dealing));
     if (!c->range_starts)
@@ -139,8 +153,8 @@ static cot_status read_ledger(chooser *c, cot_error *err)
     for (size_t range = 0; range < PMID_RANGES; cited->count += c->range_counts[range++])
         memmove(cited->documents + cited->count, cited->documents + c->range_starts[range],
                 c->range_counts[range] * sizeof *cited->documents);
-    if (cot_ledger_read(c->request->index, cited, COT_GENES_BOTH, (cot_ledger_limits){0}, ledger,
-                        err) != COT_OK)
+    if (cot_ledger_read_articles(c->request->index, cited, COT_GENES_BOTH, (cot_ledger_limits){0},
+                                 ledger, err) != COT_OK)
         return err->status;
     const size_t count = (size_t)ledger->article_count + 1;
     while ((size_t)c->highest_pmid >> c->shift > count)
@@ -222,7 +236,7 @@ static cot_status draw_up_lists(void *context, cot_piece piece, cot_error *err)
     const chooser *c = context;
     cot_citer citer = {c->request->index, &c->chosen->ledger};
     cot_status status = COT_OK;
-    for (size_t i = piece.first; i < piece.end && status == COT_OK; i++)
+    for (size_t i = c->runs[piece.first]; i < c->runs[piece.end] && status == COT_OK; i++)
         status = list_passages(c, i, &citer, err);
     cot_citer_free(&citer);
     return status;
@@ -257,9 +271,10 @@ cot_status cot_choose_quotations(const cot_evidence_request *request, cot_quotat
     chosen->genes = cot_alloc(count, sizeof *chosen->genes);
     chooser c = {request, chosen};
     c.lists = cot_arena_alloc(&c.arena, count, sizeof *c.lists);
-    const bool has_room = chosen->items && chosen->genes && c.lists;
+    c.runs = cot_arena_alloc(&c.arena, count + 1, sizeof *c.runs);
+    const bool has_room = chosen->items && chosen->genes && !c.arena.failed;
     if (has_room) {
-        cot_share(count, 4 * (size_t)PIECE_SUBJECTS, describe_subjects, &c);
+        cot_share(count, PIECE_SUBJECTS, describe_subjects, &c);
         make_room(&c);
     }
     cot_status status = has_room && !c.arena.failed ? COT_OK : cot_fail_memory(err);
@@ -267,13 +282,13 @@ cot_status cot_choose_quotations(const cot_evidence_request *request, cot_quotat
         status = read_ledger(&c, err);
     cot_selection_free(&c.cited);
     if (status == COT_OK)
-        status = cot_share_fallible(count, PIECE_SUBJECTS, draw_up_lists, &c, err);
+        status = cot_share_fallible(c.run_count, 1, draw_up_lists, &c, err);
     if (status == COT_OK)
         status = cot_tour_articles(&(cot_tour){request->index, &chosen->ledger, c.articles,
                                                c.passage_count, read_listed, &c},
                                    err);
     if (status == COT_OK)
-        cot_share(count, 4 * (size_t)PIECE_SUBJECTS, take_best, &c);
+        cot_share(count, PIECE_SUBJECTS, take_best, &c);
     cot_arena_free(&c.arena);
     return status;
 }

@@ -3,6 +3,7 @@
 #include "base/call.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/share.h"
 #include "base/sort.h"
 #include "result/attach.h"
 #include "result/confidence.h"
@@ -11,7 +12,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FIRM_ARTICLES = 2, SURE_ARTICLES = 5 };
+enum { FIRM_ARTICLES = 2, SURE_ARTICLES = 5, PIECE_MEMBERS = 8 };
 
 /* A member with fewer than SURE_ARTICLES needs a link with this share of its community's best
  * score. Two passing mentions are otherwise enough. */
@@ -73,6 +74,31 @@ static void judge_members(cot_result *result, const cot_graph *shaping, uint32_t
                                          space->best_scores[at - first] < LEAST_SCORE_SHARE * best);
 }
 
+static void mark_places(const cot_lists *members, uint32_t community, bool marked, counter *space)
+{
+    for (size_t m = 0; m < cot_lists_length(members, community); m++)
+        space->places[cot_lists_at(members, community)[m]] = marked ? (uint32_t)m + 1 : 0;
+}
+
+/* For the members of one piece, which may be a part of a community: a hub's are most of the work.
+ */
+static void weigh_members(cot_result *result, cot_piece piece, counter *space)
+{
+    const cot_lists *members = &result->communities.members;
+    uint32_t c =
+        (uint32_t)cot_lower_bound_u64(members->offsets, members->count, piece.first + 1) - 1;
+    for (uint64_t at = piece.first; at < piece.end; c++) {
+        mark_places(members, c, true, space);
+        for (; at < COT_MIN(piece.end, members->offsets[c + 1]); at++) {
+            result->members[at].articles =
+                count_articles(result, members->offsets[c], at, false, space);
+            result->members[at].confidence =
+                (double)result->communities.weights[at] / result->ensemble.run_count;
+        }
+        mark_places(members, c, false, space);
+    }
+}
+
 /* A firm member's articles tie it to other firm members, so one that falls may take others along.
  */
 static void judge_community(cot_result *result, const cot_graph *shaping, uint32_t community,
@@ -80,31 +106,24 @@ static void judge_community(cot_result *result, const cot_graph *shaping, uint32
 {
     const cot_lists *members = &result->communities.members;
     const uint64_t first = members->offsets[community], end = members->offsets[community + 1];
-    for (uint64_t at = first; at < end; at++)
-        space->places[members->values[at]] = (uint32_t)(at - first + 1);
-    for (uint64_t at = first; at < end; at++) {
-        cot_member_evidence *member = &result->members[at];
-        member->articles = count_articles(result, first, at, false, space);
-        member->confidence = (double)result->communities.weights[at] / result->ensemble.run_count;
-    }
-    if (shaping)
-        judge_members(result, shaping, community, space);
-    for (bool changed = shaping != NULL; changed;) {
+    judge_members(result, shaping, community, space);
+    mark_places(members, community, true, space);
+    for (bool changed = true; changed;) {
         changed = false;
         for (uint64_t at = first; at < end; at++)
             if (!result->members[at].tentative &&
                 count_articles(result, first, at, true, space) < FIRM_ARTICLES)
                 changed = result->members[at].tentative = true;
     }
-    for (uint64_t at = first; at < end; at++)
-        space->places[members->values[at]] = 0;
+    mark_places(members, community, false, space);
 }
 
 /* Without `shaping`, no member is tentative. */
 static cot_status judge_communities(cot_result *result, const cot_graph *shaping, cot_error *err)
 {
     const cot_lists *members = &result->communities.members;
-    result->members = cot_alloc(cot_lists_total(members), sizeof *result->members);
+    const size_t total = cot_lists_total(members);
+    result->members = cot_alloc(total, sizeof *result->members);
     if (!result->members)
         return cot_fail_memory(err);
     bool failed = false;
@@ -112,7 +131,12 @@ static cot_status judge_communities(cot_result *result, const cot_graph *shaping
     {
         counter space = {cot_alloc(result->network.graph.vertex_count, sizeof *space.places)};
 #pragma omp for schedule(dynamic)
-        for (uint32_t c = 0; c < members->count; c++)
+        for (size_t first = 0; first < total; first += PIECE_MEMBERS)
+            if (space.places)
+                weigh_members(result, (cot_piece){0, first, COT_MIN(first + PIECE_MEMBERS, total)},
+                              &space);
+#pragma omp for schedule(dynamic)
+        for (uint32_t c = 0; c < (shaping ? members->count : 0); c++)
             if (space.places)
                 judge_community(result, shaping, c, &space);
         failed = space.failed || !space.places;

@@ -1,6 +1,7 @@
 /* Runs a query on every block in parallel, and gathers the matches in order of PMID. */
 #include "base/log.h"
 #include "base/pairs.h"
+#include "base/share.h"
 #include "base/sort.h"
 #include "corpus/pmid_list.h"
 #include "index/query/bind.h"
@@ -8,6 +9,7 @@
 #include "index/query/match.h"
 #include "index/query/token.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -216,54 +218,77 @@ static cot_status search_blocks(search *state, cot_error *err)
     return shared.status;
 }
 
-/* Fills `pairs` with the PMID and the number of each chosen document. */
-static cot_status list_chosen(const search *state, uint64_t *pairs, cot_error *err)
+typedef struct {
+    const search *state;
+    uint32_t *starts; /* by block, among the pairs */
+    uint64_t *pairs;  /* the PMID and the number of each chosen document */
+    cot_selection *selection;
+    atomic_bool is_unordered;
+} gathering;
+
+static cot_status list_chosen(void *context, cot_piece piece, cot_error *err)
 {
-    for (uint32_t block = 0; block < state->index->facts.block_count; block++) {
-        if (state->counts[block] == 0)
-            continue;
-        const cot_index_part *part = &state->index->parts[block];
-        const cot_segment *text = part->text;
-        const uint32_t *pmids = COT_SEGMENT_COLUMN(text, COT_TEXT_PMIDS, uint32_t);
-        if (!pmids)
-            return cot_fail_damaged(&text->file, err);
-        for (uint32_t word = 0; word < cot_bit_words(text->count); word++)
-            for (uint64_t rest = state->chosen[part->first_word + word]; rest; rest &= rest - 1) {
-                const uint32_t i = 64 * word + (uint32_t)__builtin_ctzll(rest);
-                *pairs++ = cot_pair(pmids[i], part->first_document + i);
-            }
-        cot_index_release(state->index, block);
-    }
+    const gathering *g = context;
+    const search *state = g->state;
+    const uint32_t block = (uint32_t)piece.number;
+    if (state->counts[block] == 0)
+        return COT_OK;
+    const cot_index_part *part = &state->index->parts[block];
+    const cot_segment *text = part->text;
+    const uint32_t *pmids = COT_SEGMENT_COLUMN(text, COT_TEXT_PMIDS, uint32_t);
+    if (!pmids)
+        return cot_fail_damaged(&text->file, err);
+    uint64_t *pairs = g->pairs + g->starts[block];
+    for (uint32_t word = 0; word < cot_bit_words(text->count); word++)
+        for (uint64_t rest = state->chosen[part->first_word + word]; rest; rest &= rest - 1) {
+            const uint32_t i = 64 * word + (uint32_t)__builtin_ctzll(rest);
+            *pairs++ = cot_pair(pmids[i], part->first_document + i);
+        }
+    cot_index_release(state->index, block);
     return COT_OK;
+}
+
+static void split_pairs(void *context, cot_piece piece)
+{
+    gathering *g = context;
+    bool is_ordered = true;
+    for (size_t i = piece.first; i < piece.end; i++) {
+        is_ordered &= i == 0 || g->pairs[i - 1] < g->pairs[i];
+        g->selection->pmids[i] = cot_pair_first(g->pairs[i]);
+        g->selection->documents[i] = cot_pair_second(g->pairs[i]);
+    }
+    if (!is_ordered)
+        g->is_unordered = true;
 }
 
 static cot_status gather(const search *state, cot_selection *selection, cot_error *err)
 {
+    enum { PIECE_PAIRS = 1 << 15 };
+    const uint32_t block_count = state->index->facts.block_count;
+    gathering g = {state, cot_alloc(block_count, sizeof *g.starts), .selection = selection};
     uint32_t count = 0;
-    for (uint32_t block = 0; block < state->index->facts.block_count; block++)
-        count += state->counts[block];
-    uint64_t *pairs = cot_alloc(count, sizeof *pairs);
+    for (uint32_t block = 0; g.starts && block < block_count; count += state->counts[block++])
+        g.starts[block] = count;
+    g.pairs = cot_alloc(count, sizeof *g.pairs);
     selection->documents = cot_alloc(count, sizeof *selection->documents);
     selection->pmids = cot_alloc(count, sizeof *selection->pmids);
-    const cot_status status = pairs && selection->documents && selection->pmids
-                                  ? list_chosen(state, pairs, err)
-                                  : cot_fail_memory(err);
+    cot_status status = g.starts && g.pairs && selection->documents && selection->pmids
+                            ? cot_share_fallible(block_count, 1, list_chosen, &g, err)
+                            : cot_fail_memory(err);
+    if (status == COT_OK)
+        cot_share(count, PIECE_PAIRS, split_pairs, &g);
+    if (status == COT_OK && g.is_unordered) {
+        status = cot_sort_shared(g.pairs, count) ? COT_OK : cot_fail_memory(err);
+        cot_share(count, PIECE_PAIRS, split_pairs, &g);
+    }
     if (status == COT_OK) {
-        size_t in_order = 1;
-        while (in_order < count && pairs[in_order - 1] < pairs[in_order])
-            in_order++;
-        if (in_order < count)
-            cot_sort_u64(pairs, count);
-        for (uint32_t i = 0; i < count; i++) {
-            selection->pmids[i] = cot_pair_first(pairs[i]);
-            selection->documents[i] = cot_pair_second(pairs[i]);
-        }
         selection->count = count;
         selection->corpus_count = state->corpus_count;
         selection->retracted_count = state->retracted_count;
         selection->undated_count = state->undated_count;
     }
-    free(pairs);
+    free(g.starts);
+    free(g.pairs);
     return status;
 }
 
