@@ -19,24 +19,23 @@ static cot_status write_terms(const char *index_folder, cot_error *err)
 {
     cot_index *index = NULL;
     cot_selection all = {0};
-    cot_term_reader *reader = NULL;
+    cot_meanings meanings = {0};
     cot_term_rows rows = {0};
     cot_status status;
     if ((status = cot_index_open(index_folder, &index, err)) == COT_OK &&
-        (status = cot_index_select(index, &(cot_topic){0}, &all, err)) == COT_OK)
-        status = (reader = cot_term_reader_new(index))
-                     ? cot_read_terms(reader, COT_TERMS_LEARN, all.documents, all.count, &rows, err)
-                     : cot_fail_memory(err);
-    for (uint32_t row = 0; status == COT_OK && row < rows.terms.count; row++) {
-        for (uint64_t at = rows.terms.offsets[row]; at < rows.terms.offsets[row + 1]; at++) {
-            const uint32_t value = rows.terms.values[at];
-            const uint32_t entry[] = {rows.pmids[row], value >> COT_COUNT_BITS,
-                                      value & COT_COUNT_MASK};
+        (status = cot_index_select(index, &(cot_topic){0}, &all, err)) == COT_OK &&
+        (status = cot_meanings_learn(index, all.documents, all.count, &meanings, err)) == COT_OK)
+        status =
+            cot_read_terms(&(cot_term_request){&meanings, all.documents, all.count}, &rows, err);
+    for (uint32_t i = 0; status == COT_OK && i < rows.count; i++) {
+        const cot_term_row row = rows.items[i];
+        for (const uint32_t *term = row.terms; term < row.terms + row.count; term++) {
+            const uint32_t entry[] = {row.pmid, *term >> COT_COUNT_BITS, *term & COT_COUNT_MASK};
             fwrite(entry, sizeof entry, 1, stdout);
         }
     }
     cot_term_rows_free(&rows);
-    cot_term_reader_free(reader);
+    cot_meanings_free(&meanings);
     cot_selection_free(&all);
     cot_index_close(index);
     return status;

@@ -7,11 +7,16 @@
 #include <string.h>
 #include <sys/mman.h>
 
+void *cot_alloc_sparse(size_t count, size_t size)
+{
+    return calloc(COT_MAX(count, 1), COT_MAX(size, 1));
+}
+
 /* A huge page costs far less to get and to give back than the 512 small ones in it. */
 void *cot_alloc(size_t count, size_t size)
 {
     const size_t huge_page = 2 << 20;
-    char *block = calloc(COT_MAX(count, 1), COT_MAX(size, 1));
+    char *block = cot_alloc_sparse(count, size);
     const size_t before = -(uintptr_t)block % huge_page;
     if (block && count * size >= 2 * huge_page)
         madvise(block + before, (count * size - before) / huge_page * huge_page, MADV_HUGEPAGE);

@@ -41,14 +41,20 @@ static inline bool cot_codes_remain(const cot_codes *codes)
     return codes->lead < codes->leads_end && codes->tail <= codes->tails_end;
 }
 
-/* The next entry, which in a crafted file may lie outside the vocabulary. */
-static inline uint32_t cot_codes_next(cot_codes *codes)
+/* The next code: below `common_count` a rank, and from there on `common_count` plus an entry. */
+static inline uint32_t cot_codes_take(cot_codes *codes)
 {
     const uint8_t lead = *codes->lead++;
     uint32_t tail;
     memcpy(&tail, codes->tail, sizeof tail);
     codes->tail += cot_tail_bytes[lead];
-    const uint32_t code = cot_first_codes[lead] + (tail & cot_tail_masks[lead]);
+    return cot_first_codes[lead] + (tail & cot_tail_masks[lead]);
+}
+
+/* The next entry, which in a crafted file may lie outside the vocabulary. */
+static inline uint32_t cot_codes_next(cot_codes *codes)
+{
+    const uint32_t code = cot_codes_take(codes);
     const uint32_t rank = COT_MIN(code, codes->common_count);
     return codes->common[rank] + (code - rank);
 }

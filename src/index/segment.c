@@ -136,6 +136,27 @@ bool cot_segment_codes(const cot_segment *segment, uint32_t record, cot_codes *c
     return true;
 }
 
+bool cot_segment_title(const cot_segment *segment, uint32_t record, cot_buffer *title)
+{
+    const uint32_t *starts = segment->kind_starts;
+    const size_t start = title->length;
+    cot_codes codes;
+    if (!cot_segment_codes(segment, record, &codes))
+        return false;
+    for (uint32_t entry = starts[COT_ENTRY_GAP]; entry < starts[COT_ENTRY_BREAK];) {
+        const bool after_word = entry < starts[COT_ENTRY_GAP];
+        if (!cot_codes_remain(&codes) ||
+            (entry = cot_codes_next(&codes)) >= starts[COT_ENTRY_HEADING])
+            return false;
+        const cot_bytes spelling = cot_segment_spelling(segment, entry);
+        if (!spelling.data || title->length - start > COT_SEGMENT_TEXT_BYTES)
+            return false;
+        cot_buffer_append(title, " ", after_word && entry < starts[COT_ENTRY_GAP]);
+        cot_buffer_append(title, spelling.data, spelling.size);
+    }
+    return true;
+}
+
 /* Replaces the reader's entries by the record's, each of them within the vocabulary. */
 static cot_status decode(const cot_segment *segment, uint32_t record, cot_index_reader *reader,
                          cot_error *err)

@@ -8,6 +8,7 @@
 #ifndef COT_INDEX_SEGMENT_H
 #define COT_INDEX_SEGMENT_H
 
+#include "base/buffer.h"
 #include "index/codes.h"
 #include "index/folder.h"
 
@@ -113,6 +114,9 @@ bool cot_segment_mark(const cot_segment *segment, cot_entry_range range, bool ti
                       uint64_t *bits);
 
 bool cot_segment_codes(const cot_segment *segment, uint32_t record, cot_codes *codes);
+
+/* Appends the record's title, without decoding the rest. */
+bool cot_segment_title(const cot_segment *segment, uint32_t record, cot_buffer *title);
 
 COT_MUST_USE cot_status cot_segment_read(const cot_segment *segment, uint32_t record,
                                          cot_index_reader *reader, cot_error *err);

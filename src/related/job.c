@@ -16,7 +16,7 @@
 #include <unistd.h>
 
 /* Raise SEARCH_RULES with any change to the terms, their weights or the search. */
-enum { SEARCH_RULES = 3, SCORING_BYTES_PER_KERNEL = 2000 };
+enum { SEARCH_RULES = 4, SCORING_BYTES_PER_KERNEL = 2000 };
 
 typedef struct {
     cot_path folder, file;
@@ -142,8 +142,9 @@ static cot_status build(const cot_index *index, const cot_related_options *optio
                         const cot_kernels *kernels, cot_shard shard, const build_place *place,
                         cot_error *err)
 {
-    cot_neighbours last = {0};
-    cot_related_parts parts = {index, options, .kernels = kernels, .neighbours = &last};
+    cot_last_build last = {0};
+    cot_related_parts parts = {index, options, .kernels = kernels, .neighbours = &last.neighbours,
+                               .last = &last};
     cot_neighbour_search search = {index, kernels, options->effort, &last,
                                    .folder = place->folder.text};
     bool known = options->neighbours != NULL;
@@ -152,11 +153,11 @@ static cot_status build(const cot_index *index, const cot_related_options *optio
         parts.search_fingerprint =
             cot_hash(kernels->pmids, kernels->count * sizeof *kernels->pmids,
                      cot_index_describe(index)->fingerprint + parts.search_rules);
-        uint64_t of_last = 0;
-        if (!options->fresh && cot_related_last_neighbours(place->file.text, parts.search_rules,
-                                                           &of_last, &last, err) != COT_OK)
+        if (!options->fresh && cot_last_build_open(place->file.text, parts.search_rules, kernels,
+                                                   &last, err) != COT_OK)
             return err->status;
-        known = of_last == parts.search_fingerprint && last.lists.count == kernels->count;
+        const uint64_t of_last = last.search_fingerprint;
+        known = of_last == parts.search_fingerprint && last.kernels.count == kernels->count;
         search.fingerprint = cot_hash(&of_last, sizeof of_last, parts.search_fingerprint);
     }
     cot_status status = COT_OK;
@@ -166,7 +167,7 @@ static cot_status build(const cot_index *index, const cot_related_options *optio
         cot_log_info("The neighbours are known, so this shard has nothing to do");
     else
         status = cot_neighbour_shard_make(&search, shard, err);
-    cot_neighbours_free(&last);
+    cot_last_build_close(&last);
     return status;
 }
 

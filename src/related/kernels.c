@@ -3,8 +3,10 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "base/sort.h"
+#include "index/reader.h"
 #include "related/method_terms.h"
 #include "related/references.h"
+#include "related/stretches.h"
 #include "related/ties.h"
 
 #include <stdlib.h>
@@ -17,34 +19,49 @@ typedef struct {
     const cot_related_options *options;
     bool takes_absent;         /* articles that the index lacks, whose neighbours need a table */
     cot_references references; /* without a table, only its links, which come from the index */
-    cot_names method_terms;
+    cot_method_terms method_terms;
     cot_pairs genes; /* kernel number and Gene ID */
     uint32_t crowded, absent;
 } kernel_choice;
 
-/* Fills in all but the PMID, and appends the title with its NUL. */
-static cot_status describe_article(const kernel_choice *choice, cot_index_reader *reader,
-                                   const cot_kernels *kernels, uint32_t kernel, cot_buffer *titles,
-                                   cot_error *err)
+typedef struct {
+    const kernel_choice *choice;
+    const cot_kernels *kernels;
+    cot_buffer *titles; /* by run */
+} description;
+
+/* Gives the year and the article's flags, and appends the title. */
+static cot_status read_document(const cot_index *index, uint32_t document, cot_article *article,
+                                cot_buffer *titles, cot_error *err)
+{
+    uint32_t record = document, block = 0;
+    const cot_segment *text;
+    if (cot_index_locate(index, &record, &block, err) != COT_OK ||
+        cot_index_text(index, block, &text, err) != COT_OK)
+        return err->status;
+    const uint16_t *years = COT_SEGMENT_COLUMN(text, COT_TEXT_YEARS, uint16_t);
+    const uint8_t *flags = COT_SEGMENT_COLUMN(text, COT_TEXT_FLAGS, uint8_t);
+    if (!years || !flags || !cot_segment_title(text, record, titles))
+        return cot_fail_damaged(&text->file, err);
+    *article = (cot_article){.year = years[record], .flags = flags[record]};
+    return COT_OK;
+}
+
+/* Fills in all but the PMID and the document, and appends the title with its NUL. */
+static cot_status describe_article(const kernel_choice *choice, const cot_kernels *kernels,
+                                   size_t kernel, cot_buffer *titles, cot_error *err)
 {
     const cot_references *references = &choice->references;
-    const uint32_t pmid = kernels->pmids[kernel];
-    cot_article article = {.text = ""};
-    uint32_t document;
-    if (cot_index_find(choice->index, pmid, &document, err) != COT_OK)
-        return err->status;
-    if (document != COT_NONE && cot_index_describe(choice->index)->has_text) {
-        if (cot_index_read(choice->index, document, reader, err) != COT_OK)
-            return err->status;
-        article = reader->article;
-    }
-    const uint32_t own_title = cot_references_look_up(&references->titled, pmid);
-    if (article.title_length == 0 && own_title != COT_NONE) {
-        article.text = cot_names_at(&references->titles, own_title);
-        article.title_length = cot_names_length(&references->titles, own_title);
-    }
+    const uint32_t pmid = kernels->pmids[kernel], document = kernels->documents[kernel];
     const size_t start = titles->length;
-    cot_buffer_append(titles, article.text, article.title_length);
+    cot_article article = {0};
+    if (document != COT_NONE && choice->index->facts.has_text &&
+        read_document(choice->index, document, &article, titles, err) != COT_OK)
+        return err->status;
+    const uint32_t own_title = cot_references_look_up(&references->titled, pmid);
+    if (titles->length == start && own_title != COT_NONE)
+        cot_buffer_append(titles, cot_names_at(&references->titles, own_title),
+                          cot_names_length(&references->titles, own_title));
     cot_buffer_append(titles, "", 1);
     if (titles->failed)
         return cot_fail_memory(err);
@@ -54,7 +71,6 @@ static cot_status describe_article(const kernel_choice *choice, cot_index_reader
                           : !cot_title_names_method(&choice->method_terms, titles->data + start);
     kernels->title_offsets[kernel + 1] = titles->length - start;
     kernels->years[kernel] = article.year;
-    kernels->documents[kernel] = document;
     kernels->flags[kernel] =
         (keep ? COT_KERNEL_KEEP : 0) |
         (article.flags & COT_ARTICLE_SYNTHETIC ? COT_KERNEL_SYNTHETIC : 0) |
@@ -64,24 +80,19 @@ static cot_status describe_article(const kernel_choice *choice, cot_index_reader
 }
 
 /* Leaves each title in the buffer of its run, and its size in `title_offsets`. */
-static cot_status describe_articles(const kernel_choice *choice, const cot_kernels *kernels,
-                                    cot_buffer *titles, cot_error *err)
+static cot_status describe_run(void *context, cot_piece run, cot_error *err)
 {
-    cot_error failure = {0};
-#pragma omp parallel
-    {
-        cot_index_reader reader = {0};
-        cot_error own = {0};
-#pragma omp for schedule(dynamic, RUN)
-        for (uint32_t kernel = 0; kernel < kernels->count; kernel++)
-            if (own.status == COT_OK && describe_article(choice, &reader, kernels, kernel,
-                                                         &titles[kernel / RUN], &own) != COT_OK)
-                cot_error_share(&failure, &own);
-        cot_index_reader_free(&reader);
-    }
-    if (failure.status != COT_OK)
-        *err = failure;
-    return failure.status;
+    const description *job = context;
+    const cot_kernels *kernels = job->kernels;
+    cot_buffer titles = {0};
+    cot_status status = COT_OK;
+    uint32_t block = 0;
+    for (size_t kernel = run.first; status == COT_OK && kernel < run.end; kernel++)
+        if ((status = cot_index_find_from(job->choice->index, &block, kernels->pmids[kernel],
+                                          &kernels->documents[kernel], err)) == COT_OK)
+            status = describe_article(job->choice, kernels, kernel, &titles, err);
+    job->titles[run.number] = titles;
+    return status;
 }
 
 /* Drops the retracted articles and those whose neighbours cannot be found. `links` are theirs. */
@@ -146,9 +157,11 @@ static cot_status add_kernels(kernel_choice *choice, cot_kernels *kernels, cot_e
     kernels->flags = cot_alloc(count, sizeof *kernels->flags);
     kernels->title_offsets = cot_alloc(count + 1, sizeof *kernels->title_offsets);
     cot_buffer *titles = cot_alloc(run_count, sizeof *titles);
+    description job = {choice, kernels, titles};
+    const cot_walk walk = {count, RUN, choice->index->facts.document_count, describe_run, &job};
     const cot_status status =
         kernels->years && kernels->documents && kernels->flags && kernels->title_offsets && titles
-            ? describe_articles(choice, kernels, titles, err)
+            ? cot_walk_index(choice->index, walk, err)
             : cot_fail_memory(err);
     if (status == COT_OK)
         keep_usable(choice, titles, kernels);
@@ -212,7 +225,7 @@ static cot_status choose(const cot_index *index, const cot_related_options *opti
     if (status == COT_OK)
         log_choice(&choice, kernels);
     cot_references_free(&choice.references);
-    cot_names_free(&choice.method_terms);
+    cot_names_free(&choice.method_terms.phrases);
     cot_pairs_free(&choice.genes);
     return status;
 }
@@ -235,6 +248,15 @@ void cot_kernels_free(cot_kernels *kernels)
     cot_lists_free(&kernels->genes_of_kernel);
     cot_lists_free(&kernels->kernels_of_gene);
     *kernels = (cot_kernels){0};
+}
+
+uint32_t cot_count_kept(const cot_kernels *kernels, uint32_t gene)
+{
+    const cot_lists *lists = &kernels->kernels_of_gene;
+    uint32_t count = 0;
+    for (uint64_t at = lists->offsets[gene]; at < lists->offsets[gene + 1]; at++)
+        count += kernels->flags[lists->values[at]] & COT_KERNEL_KEEP;
+    return count;
 }
 
 cot_status cot_related_kernel_pmids(const cot_index *index, const cot_related_options *options,

@@ -26,4 +26,7 @@ COT_MUST_USE cot_status cot_kernels_choose(const cot_index *index,
                                            cot_error *err);
 void cot_kernels_free(cot_kernels *kernels);
 
+/* How many of the gene's kernels have COT_KERNEL_KEEP. */
+uint32_t cot_count_kept(const cot_kernels *kernels, uint32_t gene);
+
 #endif

@@ -1,5 +1,6 @@
 #include "related/method_terms.h"
 
+#include "base/hash.h"
 #include "base/input.h"
 #include "base/log.h"
 #include "text/words.h"
@@ -22,14 +23,20 @@ const char *const cot_default_method_terms[] = {
 };
 /* clang-format on */
 
-static bool add_term(cot_names *terms, const char *phrase)
+static size_t hash_word(const char *text, size_t length)
+{
+    return cot_hash(text, length, 0) % COT_METHOD_OPENINGS;
+}
+
+static bool add_term(cot_method_terms *terms, const char *phrase)
 {
     char folded[FOLDED_BYTES];
     const size_t length = cot_fold_words(phrase, strlen(phrase), folded, sizeof folded);
-    return length == 0 || cot_names_add(terms, folded, length) != COT_NONE;
+    terms->may_open[hash_word(folded, strcspn(folded, " "))] = true;
+    return length == 0 || cot_names_add(&terms->phrases, folded, length) != COT_NONE;
 }
 
-cot_status cot_method_terms_load(const char *path, cot_names *terms, cot_error *err)
+cot_status cot_method_terms_load(const char *path, cot_method_terms *terms, cot_error *err)
 {
     if (!path) {
         for (const char *const *phrase = cot_default_method_terms; *phrase; phrase++)
@@ -44,21 +51,32 @@ cot_status cot_method_terms_load(const char *path, cot_names *terms, cot_error *
         if (line.text[strspn(line.text, " \t\"")] != '#' && !add_term(terms, line.text))
             status = cot_fail_memory(err);
     cot_input_close(input);
-    if (status == COT_OK && terms->count == 0)
+    if (status == COT_OK && terms->phrases.count == 0)
         cot_log_warning("%s lists no phrase, so no article counts as a methods paper", path);
     return status;
 }
 
-bool cot_title_names_method(const cot_names *terms, const char *title)
+static bool starts_with_phrase(const cot_names *phrases, const char *text)
+{
+    for (uint32_t i = 0; i < phrases->count; i++) {
+        const char *phrase = cot_names_at(phrases, i);
+        const size_t length = cot_names_length(phrases, i);
+        if (*text == *phrase && strncmp(text, phrase, length) == 0 &&
+            (text[length] == ' ' || text[length] == '\0'))
+            return true;
+    }
+    return false;
+}
+
+bool cot_title_names_method(const cot_method_terms *terms, const char *title)
 {
     char folded[FOLDED_BYTES];
-    cot_fold_words(title, strlen(title), folded, sizeof folded);
-    for (uint32_t t = 0; t < terms->count; t++) {
-        const char *term = cot_names_at(terms, t);
-        const size_t length = cot_names_length(terms, t);
-        for (const char *at = folded; (at = strstr(at, term)); at++)
-            if ((at == folded || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
-                return true;
+    const char *end = folded + cot_fold_words(title, strlen(title), folded, sizeof folded);
+    for (const char *word = folded, *after; word < end; word = after + 1) {
+        after = strchrnul(word, ' ');
+        if (terms->may_open[hash_word(word, (size_t)(after - word))] &&
+            starts_with_phrase(&terms->phrases, word))
+            return true;
     }
     return false;
 }

@@ -2,11 +2,9 @@
 #ifndef COT_RELATED_MODEL_H
 #define COT_RELATED_MODEL_H
 
-#include "related/kernels.h"
-#include "related/last_search.h"
+#include "related/last_build.h"
+#include "related/stored_kernels.h"
 #include "related/stored_scores.h"
-
-#define COT_RELATED_FORMAT ((cot_store_format){"coterie-related", 2, .read_in_slices = true})
 
 typedef struct {
     const cot_index *index;
@@ -14,6 +12,7 @@ typedef struct {
     const char *settings; /* the options that differ from the defaults, as typed */
     const cot_kernels *kernels;
     const cot_neighbours *neighbours;
+    const cot_last_build *last; /* may be empty */
     /* Both 0 for neighbours from a table. The first covers how they were sought, the second also
      * the index and the kernels. */
     uint64_t search_rules, search_fingerprint;
@@ -22,13 +21,6 @@ typedef struct {
 /* Makes the vectors while it writes. May return COT_INTERRUPTED. */
 COT_MUST_USE cot_status cot_related_write(const char *path, const cot_related_parts *parts,
                                           cot_error *err);
-
-/* Gives the search fingerprint and the neighbours of the build at `path`: 0 and none, without a
- * sound build that followed these rules. Failing to read one is an error, since a fresh search
- * gives other results than an update. */
-COT_MUST_USE cot_status cot_related_last_neighbours(const char *path, uint64_t search_rules,
-                                                    uint64_t *fingerprint,
-                                                    cot_neighbours *neighbours, cot_error *err);
 
 /* Small arrays are read and checked on opening; scores and titles when needed. */
 struct cot_related {

@@ -1,4 +1,3 @@
-#include "base/files.h"
 #include "base/memory.h"
 #include "base/sort.h"
 #include "related/all_pairs.h"
@@ -6,51 +5,17 @@
 
 #include <stdlib.h>
 
-cot_status cot_related_last_neighbours(const char *path, uint64_t search_rules,
-                                       uint64_t *fingerprint, cot_neighbours *neighbours,
-                                       cot_error *err)
-{
-    *fingerprint = 0;
-    *neighbours = (cot_neighbours){0};
-    if (!cot_path_exists(path))
-        return COT_OK;
-    cot_store *store = NULL;
-    cot_error failure;
-    cot_status status = cot_store_open(path, COT_RELATED_FORMAT, &store, &failure);
-    if (status == COT_OK && cot_store_read_count(store, "search/rules") == search_rules) {
-        *fingerprint = cot_store_read_count(store, "search_fingerprint");
-        cot_neighbours_read(store, neighbours);
-    }
-    status = cot_store_close(store, status, &failure);
-    if (status != COT_OK) {
-        *fingerprint = 0;
-        cot_neighbours_free(neighbours);
-    }
-    if (status != COT_ERR_MEMORY && status != COT_ERR_IO)
-        return COT_OK;
-    *err = failure;
-    return status;
-}
-
 static void read_arrays(cot_related *related)
 {
     cot_store *store = related->store;
     cot_kernels *kernels = &related->kernels;
-    const uint32_t count = (uint32_t)cot_store_rows(store, "kernels/pmids");
-    const uint32_t gene_count = (uint32_t)cot_store_rows(store, "genes/ids");
-    kernels->count = count;
-    kernels->pmids = cot_store_read(store, "kernels/pmids", COT_STORE_U32, count);
+    cot_read_kernel_genes(store, kernels, &related->self_evidence);
+    const uint32_t count = kernels->count, gene_count = kernels->kernels_of_gene.count;
     kernels->years = cot_store_read(store, "kernels/years", COT_STORE_U32, count);
-    kernels->flags = cot_store_read(store, "kernels/flags", COT_STORE_U8, count);
     kernels->title_offsets = cot_read_offsets(store, "kernels/titles/offsets",
                                               "kernels/titles/values", count, 1, UINT64_MAX);
-    kernels->gene_ids = cot_store_read(store, "genes/ids", COT_STORE_U32, gene_count);
     cot_store_read_lists(store, "kernels/genes", gene_count, &kernels->genes_of_kernel);
-    cot_store_read_lists(store, "genes/kernels", count, &kernels->kernels_of_gene);
     cot_store_expect(store, kernels->genes_of_kernel.count == count, "kernels/genes");
-    cot_store_expect(store, kernels->kernels_of_gene.count == gene_count, "genes/kernels");
-    related->self_evidence =
-        cot_store_read(store, "genes/self_evidence", COT_STORE_F64, gene_count);
     cot_stored_scores_open(store, count, &related->scores);
     related->titles = cot_paged_open(store, "kernels/titles/values", COT_STORE_U8);
     related->settings = cot_store_read_text(store, "settings");
@@ -119,16 +84,16 @@ cot_kernel_document cot_related_document(cot_related *related, uint32_t kernel)
 {
     const cot_kernels *kernels = &related->kernels;
     const size_t first = kernels->title_offsets[kernel], end = kernels->title_offsets[kernel + 1];
-    char *titles = related->titles.values;
-    cot_paged_read(&related->titles, first, end);
-    titles[end - 1] = '\0';
+    const char *titles = related->titles.values;
+    const bool has_title = cot_paged_read(&related->titles, first, end) &&
+                           cot_store_expect(related->store, !titles[end - 1], "kernels/titles");
     return (cot_kernel_document){
         .pmid = kernels->pmids[kernel],
         .year = kernels->years[kernel],
         .gene_count = (uint32_t)cot_lists_length(&kernels->genes_of_kernel, kernel),
         .keep = kernels->flags[kernel] & COT_KERNEL_KEEP,
         .synthetic = kernels->flags[kernel] & COT_KERNEL_SYNTHETIC,
-        .title = titles + first,
+        .title = has_title ? titles + first : "",
     };
 }
 

@@ -1,51 +1,53 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "related/all_pairs.h"
+#include "related/kept_evidence.h"
 #include "related/model.h"
 #include "related/self_evidence.h"
 
 #include <stdlib.h>
 #include <time.h>
 
-static void write_kernels(cot_store *store, const cot_kernels *kernels)
-{
-    const size_t count = kernels->count;
-    cot_store_write(store, "kernels/pmids", COT_STORE_U32, kernels->pmids, count, 0);
-    cot_store_write(store, "kernels/years", COT_STORE_U32, kernels->years, count, 0);
-    cot_store_write(store, "kernels/flags", COT_STORE_U8, kernels->flags, count, 0);
-    cot_store_write(store, "kernels/titles/offsets", COT_STORE_U64, kernels->title_offsets,
-                    count + 1, 0);
-    cot_store_write(store, "kernels/titles/values", COT_STORE_U8, kernels->titles.data,
-                    kernels->titles.length, 0);
-    cot_store_write_lists(store, "kernels/genes", &kernels->genes_of_kernel);
-    cot_store_write(store, "genes/ids", COT_STORE_U32, kernels->gene_ids,
-                    kernels->kernels_of_gene.count, 0);
-    cot_store_write_lists(store, "genes/kernels", &kernels->kernels_of_gene);
-}
-
-static cot_status write_vectors(cot_store *store, const cot_kernels *kernels,
-                                const cot_kernel_vectors *vectors, cot_error *err)
+static void write_vectors(cot_store *store, const cot_kernel_vectors *vectors)
 {
     const uint32_t kernel_count = vectors->bases.count, base_count = vectors->kernels.count;
-    const uint32_t gene_count = kernels->kernels_of_gene.count;
     double *values =
-        cot_alloc(COT_MAX(COT_MAX(kernel_count, base_count), gene_count), sizeof *values);
+        cot_store_check_memory(store, cot_alloc(COT_MAX(kernel_count, base_count), sizeof *values));
     if (!values)
-        return cot_fail_memory(err);
-    cot_store_write_lists(store, "kernels/bases", &vectors->bases);
-    cot_store_write_lists(store, "bases/kernels", &vectors->kernels);
+        return;
+    cot_store_write_paged_lists(store, "kernels/bases", &vectors->bases);
+    cot_store_write_paged_lists(store, "bases/kernels", &vectors->kernels);
 #pragma omp parallel for schedule(dynamic, 4096)
     for (uint32_t base = 0; base < base_count; base++)
         values[base] =
             cot_base_weight((uint32_t)cot_lists_length(&vectors->kernels, base), kernel_count);
-    cot_store_write(store, "bases/pmids", COT_STORE_U32, vectors->base_pmids, base_count, 0);
-    cot_store_write(store, "bases/weights", COT_STORE_F64, values, base_count, 0);
+    cot_store_write_paged(store, "bases/pmids", COT_STORE_U32, vectors->base_pmids, base_count);
+    cot_store_write_paged(store, "bases/weights", COT_STORE_F64, values, base_count);
     for (uint32_t kernel = 0; kernel < kernel_count; kernel++)
         values[kernel] = cot_kernel_norm(vectors, kernel);
     cot_store_write(store, "kernels/norms", COT_STORE_F64, values, kernel_count, 0);
-    const cot_status status = cot_sum_self_evidence(kernels, vectors, values, err);
-    cot_store_write(store, "genes/self_evidence", COT_STORE_F64, values, gene_count, 0);
     free(values);
+}
+
+static cot_status write_self_evidence(cot_store *store, const cot_related_parts *parts,
+                                      const cot_kernel_vectors *vectors, cot_error *err)
+{
+    const cot_kernels *kernels = parts->kernels;
+    const uint32_t count = kernels->kernels_of_gene.count;
+    double *sums = cot_alloc(count, sizeof *sums);
+    float *drift = cot_alloc(count, sizeof *drift);
+    cot_status status =
+        sums && drift
+            ? cot_keep_evidence(parts->last, kernels, &parts->neighbours->lists, sums, drift, err)
+            : cot_fail_memory(err);
+    if (status == COT_OK)
+        status = cot_sum_self_evidence(kernels, vectors, sums, err);
+    if (status == COT_OK) {
+        cot_store_write(store, "genes/self_evidence", COT_STORE_F64, sums, count, 0);
+        cot_store_write(store, "search/evidence_drift", COT_STORE_F32, drift, count, 0);
+    }
+    free(sums);
+    free(drift);
     return status;
 }
 
@@ -86,7 +88,8 @@ static cot_status write_scores(cot_store *store, const cot_related_parts *parts,
     cot_kernel_vectors vectors;
     if (cot_kernel_vectors_build(&parts->neighbours->lists, &vectors, err) != COT_OK)
         return err->status;
-    cot_status status = write_vectors(store, parts->kernels, &vectors, err);
+    write_vectors(store, &vectors);
+    cot_status status = write_self_evidence(store, parts, &vectors, err);
     if (status == COT_OK && parts->options->max_partners > 0)
         status = write_pairs(store, parts, &vectors, err);
     if (status == COT_OK)
@@ -109,6 +112,6 @@ cot_status cot_related_write(const char *path, const cot_related_parts *parts, c
     cot_store_write_count(store, "search_fingerprint", parts->search_fingerprint);
     cot_store_write_count(store, "search/rules", parts->search_rules);
     cot_neighbours_write(store, parts->neighbours);
-    write_kernels(store, parts->kernels);
+    cot_write_kernels(store, parts->kernels);
     return cot_store_close(store, write_scores(store, parts, err), err);
 }

@@ -6,13 +6,16 @@
 #include "related/nearest.h"
 
 #include "base/error.h"
-#include "related/ranked.h"
-#include "related/transpose.h"
+#include "machine/wide.h"
+#include "related/postings.h"
 
 #include <omp.h>
+#include <string.h>
 
 enum {
-    TILE = 1 << 14,   /* articles whose promises fit in the first-level cache */
+    TILE = 1 << 14,      /* articles whose promises fit in the first-level cache */
+    WIDE_TILE = 1 << 17, /* and in the second */
+    FILTER = 1 << 14,
     DENSE_SHARE = 48, /* with a posting for one in this many articles, tiles are faster */
     AHEAD = 6,        /* candidates fetched before they are scored */
     LEAST_QUOTA = 16,
@@ -26,31 +29,38 @@ typedef struct {
 typedef struct cot_block_worker {
     int16_t *promises;        /* by article; zero between kernels */
     uint32_t *weight_of_term; /* likewise */
-    uint32_t *risen;          /* places whose promise has reached the floor */
-    uint32_t *candidates;     /* position << 8 | level */
+    int8_t *may_weigh; /* by term modulo FILTER: -1 or 0, so that rare terms cost no cache miss */
+    uint32_t *risen;   /* places whose promise has reached the floor */
+    uint32_t *candidates; /* position << 8 | level */
     posting_list *lists;
 } block_worker;
 
 /* One kernel's search of one block. */
 typedef struct {
     block_worker room;
-    cot_shortlist *shortlist;
+    cot_shortlist shortlist;
+    uint32_t floor, reaching; /* the latter counts the candidates from the floor up */
     uint32_t capacity, list_count, candidate_count;
     int16_t least; /* the promise of the shortlist's floor */
 } kernel_search;
 
 cot_status cot_nearest_init(cot_nearest *nearest, uint32_t kernel_count, cot_error *err)
 {
-    *nearest = (cot_nearest){
-        kernel_count,
-        cot_alloc_scattered((size_t)kernel_count * COT_NEAREST_DEPTH, sizeof(uint64_t)),
-        cot_alloc(kernel_count, sizeof *nearest->shortlists)};
-    return nearest->hits && nearest->shortlists ? COT_OK : cot_fail_memory(err);
+    const size_t places = (size_t)kernel_count * COT_NEIGHBOURS;
+    *nearest = (cot_nearest){kernel_count, cot_alloc_sparse(places, sizeof *nearest->pmids),
+                             cot_alloc_sparse(places, sizeof *nearest->similarities),
+                             cot_alloc(kernel_count, sizeof *nearest->floors),
+                             cot_alloc_sparse(kernel_count, sizeof *nearest->shortlists)};
+    return nearest->pmids && nearest->similarities && nearest->floors && nearest->shortlists
+               ? COT_OK
+               : cot_fail_memory(err);
 }
 
 void cot_nearest_free(cot_nearest *nearest)
 {
-    free(nearest->hits);
+    free(nearest->pmids);
+    free(nearest->similarities);
+    free(nearest->floors);
     free(nearest->shortlists);
     *nearest = (cot_nearest){0};
 }
@@ -60,25 +70,25 @@ static size_t find_lists(const cot_block_search *block, uint32_t kernel, kernel_
 {
     const cot_queries *queries = block->queries;
     const cot_probes probes = queries->probes[kernel];
-    const uint32_t *terms = cot_lists_at(&queries->rows.terms, kernel);
-    const uint32_t *weights = queries->weights + queries->rows.terms.offsets[kernel];
+    const cot_term_row *own = &queries->rows.items[kernel];
     posting_list *lists = search->room.lists;
     uint64_t total = 1;
     size_t postings = 0;
     for (uint32_t i = 0; i < probes.count; i++) {
-        const uint32_t term = terms[i] >> COT_COUNT_BITS;
+        const uint32_t term = own->terms[i] >> COT_COUNT_BITS;
         const uint32_t *end = cot_lists_at(&block->postings, (size_t)term + 1);
         size_t length = cot_lists_length(&block->postings, term);
         if (i >= probes.whole)
             length = (size_t)ceilf((float)length * probes.share);
-        lists[i] = (posting_list){end - length, end - length, end};
+        lists[i] =
+            (posting_list){end - length, end - length, end, cot_query_weight(queries, own, i)};
         __builtin_prefetch(lists[i].first);
         postings += length;
-        total += weights[i];
+        total += lists[i].multiplier;
     }
     const double scale = (INT16_MAX - 1.0 - probes.count) / (double)total;
     for (uint32_t i = 0; i < probes.count; i++)
-        lists[i].multiplier = (uint32_t)(weights[i] * scale);
+        lists[i].multiplier = (uint32_t)(lists[i].multiplier * scale);
     search->list_count = probes.count;
     return postings;
 }
@@ -93,15 +103,14 @@ static inline void shortlist(kernel_search *search, uint32_t position, int16_t p
 {
     if (promise < search->least)
         return;
-    cot_shortlist *list = search->shortlist;
     const uint32_t level = (uint32_t)sqrtf((float)promise / 2);
     search->room.candidates[search->candidate_count++] = position << 8 | level;
-    list->counts[level]++;
-    if (++list->reaching < search->capacity)
+    search->shortlist.counts[level]++;
+    if (++search->reaching < search->capacity)
         return;
-    while (list->reaching >= search->capacity && list->floor < COT_NEAREST_LEVELS)
-        list->reaching -= list->counts[list->floor++];
-    search->least = least_of_level(list->floor);
+    while (search->reaching >= search->capacity && search->floor < COT_NEAREST_LEVELS)
+        search->reaching -= search->shortlist.counts[search->floor++];
+    search->least = least_of_level(search->floor);
 }
 
 /* Adds up the postings of `width` articles from `start` on, and shortlists the promising ones. Each
@@ -143,23 +152,25 @@ static void search_in_tiles(kernel_search *search, uint32_t article_count)
     }
 }
 
-static void search_at_once(kernel_search *search)
+static void search_in_wide_tiles(kernel_search *search, uint32_t article_count)
 {
-    search_tile(search, 0, UINT32_MAX);
-    for (uint32_t i = 0; i < search->list_count; i++) {
-        const posting_list list = search->room.lists[i];
-        for (const uint32_t *posting = list.first; posting < list.end; posting++)
-            search->room.promises[*posting >> 8] = 0;
+    for (uint32_t start = 0; start < article_count; start += WIDE_TILE) {
+        search_tile(search, start, WIDE_TILE);
+        for (uint32_t i = 0; i < search->list_count; i++) {
+            posting_list *list = &search->room.lists[i];
+            for (const uint32_t *posting = list->first; posting < list->next; posting++)
+                search->room.promises[(*posting >> 8) - start] = 0;
+            list->first = list->next;
+        }
     }
 }
 
 /* Keeps the candidates from the level that fills `quota` up, and drops their levels. */
 static uint32_t settle_candidates(const kernel_search *search, uint32_t quota)
 {
-    const cot_shortlist *list = search->shortlist;
-    uint32_t lowest = list->floor, above = list->reaching;
+    uint32_t lowest = search->floor, above = search->reaching;
     for (; above >= quota && lowest < COT_NEAREST_LEVELS; lowest++)
-        above -= list->counts[lowest];
+        above -= search->shortlist.counts[lowest];
     uint32_t *candidates = search->room.candidates, kept = 0;
     for (uint32_t i = 0; i < search->candidate_count; i++) {
         const uint32_t candidate = candidates[i];
@@ -169,67 +180,70 @@ static uint32_t settle_candidates(const kernel_search *search, uint32_t quota)
     return kept;
 }
 
-static void replace_worst(uint64_t *heap, uint64_t hit)
+COT_WIDE static void insert_hit(cot_hits hits, float similarity, uint32_t pmid)
 {
-    uint32_t place = 0;
-    for (uint32_t child = 1; child < COT_NEAREST_DEPTH; child = 2 * place + 1) {
-        child += heap[COT_MIN(child + 1, COT_NEAREST_DEPTH - 1)] < heap[child];
-        if (heap[child] >= hit)
-            break;
-        heap[place] = heap[child];
-        place = child;
-    }
-    heap[place] = hit;
+    uint32_t place = 1;
+    for (uint32_t i = 0; i < COT_NEIGHBOURS; i++)
+        place += hits.similarities[i] > similarity;
+    while (place < COT_NEIGHBOURS && hits.similarities[place] == similarity &&
+           hits.pmids[place] < pmid)
+        place++;
+    if (place >= COT_NEIGHBOURS)
+        return;
+    const size_t after = COT_NEIGHBOURS - 1 - place;
+    memmove(hits.pmids + place + 1, hits.pmids + place, after * sizeof pmid);
+    memmove(hits.similarities + place + 1, hits.similarities + place, after * sizeof similarity);
+    hits.pmids[place] = pmid;
+    hits.similarities[place] = similarity;
 }
 
-static inline uint64_t similarity(const cot_block_search *block, const uint32_t *weight_of_term,
-                                  uint32_t position)
+static inline float similarity_of(const cot_queries *queries, const block_worker *room,
+                                  const cot_term_row *article)
 {
-    const cot_lists *terms = &block->articles->terms;
-    const uint32_t *locals = (*block->queries->locals)[block->articles->lengths[position]];
+    const uint32_t *locals = (*queries->locals)[article->length];
     uint64_t sum = 0;
 #pragma GCC unroll 4
-    for (uint64_t at = terms->offsets[position]; at < terms->offsets[position + 1]; at++)
-        sum += (uint64_t)weight_of_term[terms->values[at] >> COT_COUNT_BITS] *
-               locals[terms->values[at] & COT_COUNT_MASK];
-    return sum;
+    for (uint32_t i = 0; i < article->count; i++) {
+        const uint32_t term = article->terms[i] >> COT_COUNT_BITS;
+        sum += (uint64_t)room->weight_of_term[(int32_t)term & room->may_weigh[term % FILTER]] *
+               locals[article->terms[i] & COT_COUNT_MASK];
+    }
+    return (float)(int64_t)sum;
 }
 
 static void score_candidates(const cot_block_search *block, uint32_t kernel,
-                             const block_worker *room, uint32_t count, uint64_t *hits)
+                             const block_worker *room, uint32_t count, cot_hits hits)
 {
-    const cot_term_rows *own = &block->queries->rows, *articles = block->articles;
-    const uint64_t first = own->terms.offsets[kernel], end = own->terms.offsets[kernel + 1];
+    const cot_queries *queries = block->queries;
+    const cot_term_row own = queries->rows.items[kernel], *articles = block->articles->items;
     const uint32_t *candidates = room->candidates;
     for (uint32_t i = 0; i < count; i++)
-        __builtin_prefetch(articles->terms.offsets + candidates[i]);
-    for (uint64_t at = first; at < end; at++)
-        room->weight_of_term[own->terms.values[at] >> COT_COUNT_BITS] = block->queries->weights[at];
+        __builtin_prefetch(articles + candidates[i]);
+    for (uint32_t i = 0; i < own.count; i++) {
+        room->weight_of_term[own.terms[i] >> COT_COUNT_BITS] = cot_query_weight(queries, &own, i);
+        room->may_weigh[(own.terms[i] >> COT_COUNT_BITS) % FILTER] = -1;
+    }
     for (uint32_t i = 0; i < count + AHEAD; i++) {
-        if (i < count) {
-            const uint32_t *ahead = cot_lists_at(&articles->terms, candidates[i]);
-            for (size_t line = 0; line < 8; line++)
-                __builtin_prefetch((const char *)ahead + 64 * line);
-            __builtin_prefetch(articles->pmids + candidates[i]);
-            __builtin_prefetch(articles->lengths + candidates[i]);
-        }
+        for (size_t line = 0; i < count && line < 8; line++)
+            __builtin_prefetch((const char *)articles[candidates[i]].terms + 64 * line);
         if (i < AHEAD)
             continue;
-        const uint32_t position = candidates[i - AHEAD];
-        const uint32_t pmid = articles->pmids[position];
-        const int64_t sum = (int64_t)similarity(block, room->weight_of_term, position);
-        const uint64_t hit = cot_ranked((float)sum, pmid);
-        if (sum > 0 && hit > hits[0] && pmid != own->pmids[kernel])
-            replace_worst(hits, hit);
+        const cot_term_row *article = &articles[candidates[i - AHEAD]];
+        const float similarity = similarity_of(queries, room, article);
+        if (similarity >= hits.similarities[COT_NEIGHBOURS - 1] && similarity > 0 &&
+            article->pmid != own.pmid)
+            insert_hit(hits, similarity, article->pmid);
     }
-    for (uint64_t at = first; at < end; at++)
-        room->weight_of_term[own->terms.values[at] >> COT_COUNT_BITS] = 0;
+    for (uint32_t i = 0; i < own.count; i++) {
+        room->weight_of_term[own.terms[i] >> COT_COUNT_BITS] = 0;
+        room->may_weigh[(own.terms[i] >> COT_COUNT_BITS) % FILTER] = 0;
+    }
 }
 
 void cot_block_search_run(const cot_block_search *block, uint32_t first, uint32_t end,
                           const cot_nearest *nearest)
 {
-    const uint32_t article_count = block->articles->terms.count;
+    const uint32_t article_count = block->articles->count;
     /* Most of an early shortlist would be displaced later. The root allows for a subject whose
      * articles all come early. */
     const uint32_t quota =
@@ -237,13 +251,22 @@ void cot_block_search_run(const cot_block_search *block, uint32_t first, uint32_
 #pragma omp parallel for schedule(dynamic, 16)
     for (uint32_t i = first; i < end; i++) {
         const uint32_t kernel = block->kernels[i];
-        kernel_search search = {block->workers[omp_get_thread_num()], &nearest->shortlists[kernel],
-                                block->shortlist,
-                                .least = least_of_level(nearest->shortlists[kernel].floor)};
+        kernel_search search = {block->workers[omp_get_thread_num()],
+                                .floor = COT_MIN(nearest->floors[kernel], COT_NEAREST_LEVELS),
+                                .capacity = block->shortlist};
+        search.least = least_of_level(search.floor);
+        if (!block->is_first) {
+            search.shortlist = nearest->shortlists[kernel];
+            for (uint32_t level = search.floor; level < COT_NEAREST_LEVELS; level++)
+                search.reaching += search.shortlist.counts[level];
+        }
         if (find_lists(block, kernel, &search) * DENSE_SHARE < article_count)
-            search_at_once(&search);
+            search_in_wide_tiles(&search, article_count);
         else
             search_in_tiles(&search, article_count);
+        nearest->floors[kernel] = (uint8_t)search.floor;
+        if (block->share_left > 0)
+            nearest->shortlists[kernel] = search.shortlist;
         const uint32_t count = settle_candidates(&search, quota);
         if (count > 0)
             score_candidates(block, kernel, &search.room, count, cot_nearest_hits(nearest, kernel));
@@ -255,23 +278,10 @@ static void mark_probes(const cot_block_search *block, bool *probed)
     const cot_queries *queries = block->queries;
 #pragma omp parallel for schedule(dynamic, 256)
     for (uint32_t i = 0; i < block->kernel_count; i++) {
-        const uint32_t *terms = cot_lists_at(&queries->rows.terms, block->kernels[i]);
+        const uint32_t *terms = queries->rows.items[block->kernels[i]].terms;
         for (uint32_t p = 0; p < queries->probes[block->kernels[i]].count; p++)
             if (!__atomic_load_n(&probed[terms[p] >> COT_COUNT_BITS], __ATOMIC_RELAXED))
                 __atomic_store_n(&probed[terms[p] >> COT_COUNT_BITS], true, __ATOMIC_RELAXED);
-    }
-}
-
-/* Replaces each posting's count by its weight. */
-static void weigh_postings(const cot_block_search *block)
-{
-    const size_t total = cot_lists_total(&block->postings);
-    uint32_t *postings = block->postings.values;
-#pragma omp parallel for schedule(dynamic, 65536)
-    for (size_t i = 0; i < total; i++) {
-        const uint32_t position = postings[i] >> COT_COUNT_BITS;
-        const uint32_t *locals = (*block->queries->locals)[block->articles->lengths[position]];
-        postings[i] = position << 8 | COT_MIN(locals[postings[i] & COT_COUNT_MASK] >> 16, 255);
     }
 }
 
@@ -279,26 +289,23 @@ cot_status cot_block_search_prepare(cot_block_search *block, cot_error *err)
 {
     cot_arena *arena = &block->arena;
     const size_t threads = (size_t)omp_get_max_threads();
-    const size_t width = block->articles->terms.count + 1;
+    const size_t width = block->articles->count + 1;
     const uint32_t term_count = block->queries->term_count;
     bool *probed = cot_arena_alloc(arena, term_count, sizeof *probed);
     block->workers = cot_arena_alloc(arena, threads, sizeof *block->workers);
     for (size_t w = 0; !arena->failed && w < threads; w++)
         block->workers[w] = (block_worker){
-            cot_arena_alloc(arena, width, sizeof(int16_t)),
+            cot_arena_alloc(arena, WIDE_TILE, sizeof(int16_t)),
             cot_arena_alloc(arena, term_count, sizeof(uint32_t)),
-            cot_arena_alloc(arena, width, sizeof(uint32_t)),
-            cot_arena_alloc(arena, width, sizeof(uint32_t)),
+            cot_arena_alloc(arena, FILTER, sizeof(int8_t)),
+            cot_arena_alloc(arena, WIDE_TILE + 1, sizeof(uint32_t)),
+            cot_arena_adopt(arena, cot_alloc_sparse(width, sizeof(uint32_t))),
             cot_arena_alloc(arena, COT_MAX_PROBES, sizeof(posting_list)),
         };
     if (arena->failed)
         return cot_fail_memory(err);
     mark_probes(block, probed);
-    const cot_transposition how = {term_count, COT_COUNT_BITS, probed};
-    if (cot_transpose(&block->articles->terms, how, &block->postings, err) != COT_OK)
-        return err->status;
-    weigh_postings(block);
-    return COT_OK;
+    return cot_make_postings(block->articles, block->queries, probed, &block->postings, err);
 }
 
 void cot_block_search_free(cot_block_search *block)

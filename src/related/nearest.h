@@ -7,36 +7,41 @@
 #include "related/vectors.h"
 
 enum {
-    COT_NEAREST_BLOCK = 1 << 18, /* the most articles in one block */
-    COT_NEAREST_DEPTH = COT_NEIGHBOURS - 1,
+    COT_NEAREST_BLOCK = 1 << 21, /* the most articles in one block */
     COT_NEAREST_LEVELS = 128,
 };
 
 /* How many of a kernel's candidates so far had each level of promise. */
 typedef struct {
-    uint32_t floor;    /* enough were better than any below it */
-    uint32_t reaching; /* those from the floor up */
     uint16_t counts[COT_NEAREST_LEVELS];
 } cot_shortlist;
 
-/* The best articles so far. Each kernel has COT_NEAREST_DEPTH hits, a heap with the worst on top. A
- * hit is cot_ranked(similarity, PMID). */
+/* The best articles so far. Each kernel has COT_NEIGHBOURS places: one for itself, then its hits by
+ * falling similarity and rising PMID. An empty place has a similarity of 0, as has the first. */
 typedef struct {
     uint32_t kernel_count;
-    uint64_t *hits;
-    cot_shortlist *shortlists;
+    uint32_t *pmids;
+    float *similarities;
+    uint8_t *floors; /* by kernel: enough candidates were better than any below this level */
+    cot_shortlist *shortlists; /* touched only by a search of several blocks */
 } cot_nearest;
 
 COT_MUST_USE cot_status cot_nearest_init(cot_nearest *nearest, uint32_t kernel_count,
                                          cot_error *err);
 void cot_nearest_free(cot_nearest *nearest);
 
-static inline uint64_t *cot_nearest_hits(const cot_nearest *nearest, uint32_t kernel)
+typedef struct {
+    uint32_t *pmids;
+    float *similarities;
+} cot_hits;
+
+static inline cot_hits cot_nearest_hits(const cot_nearest *nearest, size_t kernel)
 {
-    return nearest->hits + (size_t)kernel * COT_NEAREST_DEPTH;
+    return (cot_hits){nearest->pmids + kernel * COT_NEIGHBOURS,
+                      nearest->similarities + kernel * COT_NEIGHBOURS};
 }
 
-/* One block, ready to be searched. The caller sets the first six, which are borrowed. */
+/* One block, ready to be searched. The caller sets the first seven, which are borrowed. */
 typedef struct {
     const cot_queries *queries;
     const cot_term_rows *articles;
@@ -44,6 +49,7 @@ typedef struct {
     uint32_t kernel_count;
     uint32_t shortlist; /* how many of its most promising articles a kernel scores; under 2^16 */
     double share_left;  /* of the articles that those kernels search, in later blocks */
+    bool is_first;
     cot_lists postings; /* by probe: position << 8 | local weight in 255ths */
     struct cot_block_worker *workers;
     cot_arena arena;

@@ -9,14 +9,16 @@
 #include "base/log.h"
 #include "machine/memory_limit.h"
 #include "related/article_terms.h"
+#include "related/stretches.h"
 
 #include <coterie/runtime.h>
 #include <omp.h>
 
 enum { POSTINGS_PER_ARTICLE = 10000, SHORTLIST = 400 };
 enum { FEWEST_POSTINGS = 20000 }; /* for a kernel; all there are, in a small corpus */
-enum { SAMPLE_ARTICLES = COT_NEAREST_BLOCK / 4, SPARSEST_SAMPLE = 32 };
-enum { SECONDS_BETWEEN_SAVES = 600, KERNELS_PER_TURN = 2048 };
+enum { SMALL_BLOCK = 1 << 18, BLOCK_ROWS_PER_KERNEL = 4 };
+enum { SAMPLE_ARTICLES = SMALL_BLOCK / 4, SPARSEST_SAMPLE = 32 };
+enum { SECONDS_BETWEEN_SAVES = 600, KERNELS_PER_TURN = 2048, MANY_KERNELS = 8192 };
 enum { BYTES_PER_KERNEL = 2000, BYTES_PER_BLOCK_ROW = 900, BYTES_PER_ARTICLE = 40 };
 enum { THREAD_BYTES_PER_ROOT = 16000 };
 
@@ -24,12 +26,12 @@ typedef struct {
     const cot_neighbour_search *search;
     cot_search_state *state;
     cot_search_saver saver;
-    cot_term_reader *reader;
+    cot_meanings meanings;
     cot_selection articles;
-    uint32_t sample_stride;    /* terms are counted in one of this many articles */
     cot_term_rows first_block; /* kept from counting, if that was of all */
     cot_queries queries;
     cot_update_plan plan;
+    bool is_heavy; /* enough kernels search all that huge pages repay their cost */
     cot_progress progress;
     double saved;
 } search_job;
@@ -38,19 +40,36 @@ typedef struct {
 typedef struct {
     const uint32_t *documents, *kernels;
     uint32_t document_count, kernel_count;
+    uint32_t block_size; /* the most */
 } search_pass;
 
-static uint32_t blocks_of(uint32_t document_count)
+/* Each block costs each kernel a fixed time, so many kernels take large ones. An update has few
+ * that search all. No shard may choose otherwise, since the blocks affect the hits. */
+static uint32_t choose_block_size(const cot_neighbour_search *search)
 {
-    return (document_count + COT_NEAREST_BLOCK - 1) / COT_NEAREST_BLOCK;
+    const uint64_t wanted =
+        search->last->store ? 0 : (uint64_t)search->kernels->count * BLOCK_ROWS_PER_KERNEL;
+    return (uint32_t)COT_MIN(COT_MAX(wanted, SMALL_BLOCK), COT_NEAREST_BLOCK);
 }
 
-static cot_status read_block(const search_job *job, const search_pass *pass, uint32_t block,
-                             cot_term_task task, cot_term_rows *rows, cot_error *err)
+static uint32_t blocks_of(const search_pass *pass)
 {
-    const uint32_t first = block * COT_NEAREST_BLOCK;
-    return cot_read_terms(job->reader, task, pass->documents + first,
-                          COT_MIN(pass->document_count - first, COT_NEAREST_BLOCK), rows, err);
+    return (uint32_t)cot_piece_count(pass->document_count, pass->block_size);
+}
+
+/* Adds to `articles_of_term`, unless that is NULL. */
+static cot_status read_block(const search_job *job, const search_pass *pass, uint32_t block,
+                             uint32_t *articles_of_term, cot_term_rows *rows, cot_error *err)
+{
+    const uint32_t first = block * pass->block_size;
+    const uint32_t count = COT_MIN(pass->document_count - first, pass->block_size);
+    const uint64_t span = (uint64_t)job->articles.count * count / pass->document_count;
+    const cot_term_request request = {&job->meanings,  pass->documents + first, count,
+                                      (uint32_t)span,  job->is_heavy,           &job->queries.rows,
+                                      articles_of_term};
+    const cot_status status = cot_read_terms(&request, rows, err);
+    cot_release_segments(job->search->index);
+    return status;
 }
 
 static cot_status read_kernels(search_job *job, cot_shard shard, cot_error *err)
@@ -61,71 +80,68 @@ static cot_status read_kernels(search_job *job, cot_shard shard, cot_error *err)
         return cot_fail_memory(err);
     for (size_t i = 0; i < count; i++)
         documents[i] = job->search->kernels->documents[shard.index + i * shard.count];
+    const cot_term_request request = {&job->meanings, documents, count, job->articles.count,
+                                      job->is_heavy};
     const cot_status status =
-        cot_read_terms(job->reader, COT_TERMS_LEARN, documents, count, &job->queries.rows, err);
+        cot_meanings_learn(job->search->index, documents, count, &job->meanings, err) == COT_OK
+            ? cot_read_terms(&request, &job->queries.rows, err)
+            : err->status;
     free(documents);
     return status;
 }
 
-static cot_status stamp_corpus(const search_job *job, cot_error *err)
+/* Terms are counted in one of this many articles. */
+static uint32_t sample_stride(const cot_selection *articles)
 {
-    cot_corpus_state *corpus = &job->state->corpus;
-    free(corpus->stamps);
-    *corpus = (cot_corpus_state){job->articles.count,
-                                 cot_alloc(job->articles.count, sizeof *corpus->stamps)};
-    return corpus->stamps
-               ? cot_stamp_articles(job->search->index, &job->articles, corpus->stamps, err)
-               : cot_fail_memory(err);
+    return articles->count <= SMALL_BLOCK
+               ? 1
+               : COT_MIN(articles->count / SAMPLE_ARTICLES, SPARSEST_SAMPLE);
 }
 
 /* The sample goes by a hash of the PMID, so an update changes little of it. */
-static cot_status count_terms(search_job *job, cot_error *err)
+static bool is_sampled(const void *context, size_t i)
+{
+    const cot_selection *articles = context;
+    const uint64_t lot = cot_hash(&articles->pmids[i], sizeof *articles->pmids, 2) >> 32;
+    return lot * sample_stride(articles) >> 32 == 0;
+}
+
+static cot_status count_terms(search_job *job, uint32_t *articles_of_term, cot_error *err)
 {
     const cot_selection *articles = &job->articles;
-    const uint32_t stride = job->sample_stride =
-        articles->count <= COT_NEAREST_BLOCK
-            ? 1
-            : COT_MIN(articles->count / SAMPLE_ARTICLES, SPARSEST_SAMPLE);
-    uint32_t *documents = cot_alloc(articles->count, sizeof *documents), count = 0;
+    size_t count = 0;
+    uint32_t *documents = cot_pick(articles->count, is_sampled, articles, &count);
     if (!documents)
         return cot_fail_memory(err);
-    for (uint32_t i = 0; i < articles->count; i++) {
-        documents[count] = articles->documents[i];
-        count += (cot_hash(&articles->pmids[i], sizeof(uint32_t), 2) >> 32) * stride >> 32 == 0;
-    }
-    const search_pass sample = {documents, .document_count = count};
+    for (size_t i = 0; i < count; i++)
+        documents[i] = articles->documents[documents[i]];
+    const search_pass sample = {documents, .document_count = (uint32_t)count,
+                                .block_size = SMALL_BLOCK};
     cot_status status = COT_OK;
-    for (uint32_t b = blocks_of(count); status == COT_OK && b-- > 0;) {
-        cot_term_rows_free(&job->first_block);
-        status = cot_stop_requested()
-                     ? cot_fail(err, COT_INTERRUPTED, "stopped")
-                     : read_block(job, &sample, b, COT_TERMS_COUNT, &job->first_block, err);
+    for (uint32_t b = 0; status == COT_OK && b < blocks_of(&sample); b++) {
+        status = read_block(job, &sample, b, articles_of_term, &job->first_block, err);
+        if (count < articles->count)
+            cot_term_rows_free(&job->first_block);
     }
-    if (stride > 1)
-        cot_term_rows_free(&job->first_block);
     free(documents);
     return status;
 }
 
 static cot_status prepare_queries(search_job *job, cot_error *err)
 {
-    const uint32_t term_count = cot_term_count(job->reader);
+    const uint32_t term_count = job->meanings.term_count, stride = sample_stride(&job->articles);
     uint32_t *articles = cot_alloc(term_count, sizeof *articles);
-    if (!articles)
-        return cot_fail_memory(err);
-#pragma omp parallel for schedule(dynamic, 4096)
-    for (uint32_t term = 0; term < term_count; term++) {
-        /* A term that a sample lacks may still have a few. */
-        const uint32_t stride = job->sample_stride;
-        const uint64_t estimate = (uint64_t)cot_term_articles(job->reader, term) * stride;
-        articles[term] =
-            (uint32_t)COT_MIN(estimate + (stride > 1 ? stride / 2 + 1 : 0), job->articles.count);
-    }
+    cot_status status = articles ? count_terms(job, articles, err) : cot_fail_memory(err);
+    /* A term that a sample lacks may still have a few. */
+    for (uint32_t term = 0; status == COT_OK && stride > 1 && term < term_count; term++)
+        articles[term] = (uint32_t)COT_MIN((uint64_t)articles[term] * stride + stride / 2 + 1,
+                                           job->articles.count);
     const double share = (double)job->articles.count / job->search->kernels->count;
     const cot_term_census census = {job->articles.count, term_count, articles,
                                     job->search->effort *
                                         fmax(FEWEST_POSTINGS, POSTINGS_PER_ARTICLE * share)};
-    const cot_status status = cot_queries_prepare(&job->queries, &census, err);
+    if (status == COT_OK)
+        status = cot_queries_prepare(&job->queries, &census, err);
     free(articles);
     return status;
 }
@@ -144,20 +160,21 @@ static cot_status search_block(search_job *job, const search_pass *pass, uint32_
                                const cot_term_rows *rows, cot_error *err)
 {
     cot_search_state *state = job->state;
-    const double seen = (double)number * COT_NEAREST_BLOCK + rows->terms.count;
+    const double seen = (double)number * pass->block_size + rows->count;
     cot_block_search block = {&job->queries,
                               rows,
                               pass->kernels,
                               pass->kernel_count,
                               job->search->effort * SHORTLIST,
-                              1 - seen / pass->document_count};
+                              1 - seen / pass->document_count,
+                              number == 0};
     const uint32_t turn = KERNELS_PER_TURN * (uint32_t)omp_get_max_threads();
     cot_status status = cot_block_search_prepare(&block, err);
     while (status == COT_OK && state->kernels_done < pass->kernel_count) {
         const uint32_t first = state->kernels_done, end = COT_MIN(first + turn, pass->kernel_count);
         cot_block_search_run(&block, first, end, &state->nearest);
         state->kernels_done = end;
-        cot_progress_advance(&job->progress, (uint64_t)(end - first) * rows->terms.count);
+        cot_progress_advance(&job->progress, (uint64_t)(end - first) * rows->count);
         status = save_if_due(job, err);
     }
     cot_block_search_free(&block);
@@ -168,16 +185,16 @@ static cot_status search_block(search_job *job, const search_pass *pass, uint32_
 static cot_status run_pass(search_job *job, const search_pass *pass, uint32_t first, cot_error *err)
 {
     cot_search_state *state = job->state;
-    const uint32_t end = first + blocks_of(pass->document_count);
+    const uint32_t end = first + blocks_of(pass);
     cot_status status = COT_OK;
     for (; status == COT_OK && state->blocks_done < end; state->blocks_done++) {
         cot_term_rows rows = {0};
         const uint32_t block = state->blocks_done - first;
-        if (block == 0 && pass->documents == job->articles.documents && job->sample_stride == 1) {
+        if (pass->documents == job->articles.documents && job->first_block.items) {
             rows = job->first_block;
             job->first_block = (cot_term_rows){0};
         } else if (pass->kernel_count > 0) {
-            status = read_block(job, pass, block, COT_TERMS_LIST, &rows, err);
+            status = read_block(job, pass, block, NULL, &rows, err);
         }
         if (status == COT_OK && pass->kernel_count > 0)
             status = search_block(job, pass, block, &rows, err);
@@ -191,23 +208,23 @@ static cot_status run_passes(search_job *job, cot_error *err)
 {
     const cot_update_plan *plan = &job->plan;
     const uint32_t afresh = job->state->nearest.kernel_count - plan->kept_count;
-    for (uint32_t i = 0; i < plan->changed_count; i++)
-        plan->changed[i] = job->articles.documents[plan->changed[i]];
-    const search_pass changes = {plan->changed, plan->kernels, plan->changed_count,
-                                 plan->kept_count};
+    for (uint32_t i = 0; i < plan->corpus.changed_count; i++)
+        plan->corpus.changed[i] = job->articles.documents[plan->corpus.changed[i]];
+    const search_pass changes = {plan->corpus.changed, plan->kernels, plan->corpus.changed_count,
+                                 plan->kept_count, SMALL_BLOCK};
     const search_pass all = {job->articles.documents, plan->kernels + plan->kept_count,
-                             job->articles.count, afresh};
+                             job->articles.count, afresh, choose_block_size(job->search)};
     if (plan->kept_count > 0)
         cot_log_info("%u kernels keep their neighbours and search %u new or revised articles; %u "
                      "search all",
-                     plan->kept_count, plan->changed_count, afresh);
+                     plan->kept_count, plan->corpus.changed_count, afresh);
     job->progress = cot_progress_start("Finding neighbours",
                                        (uint64_t)changes.document_count * changes.kernel_count +
                                            (uint64_t)all.document_count * all.kernel_count);
     job->saved = cot_seconds();
     cot_status status = run_pass(job, &changes, 0, err);
     if (status == COT_OK)
-        status = run_pass(job, &all, blocks_of(changes.document_count), err);
+        status = run_pass(job, &all, blocks_of(&changes), err);
     cot_progress_finish(&job->progress);
     return status;
 }
@@ -216,30 +233,30 @@ static cot_status prepare(search_job *job, cot_shard shard, cot_error *err)
 {
     const cot_index *index = job->search->index;
     cot_search_state *state = job->state;
-    if (!(job->reader = cot_term_reader_new(index)))
-        return cot_fail_memory(err);
+    free(state->corpus.stamps); /* as a saved search had them */
+    state->corpus = (cot_corpus_state){0};
     const bool resumes = state->blocks_done > 0 || state->kernels_done > 0;
     if (resumes)
         cot_log_info("Going on from block %u", state->blocks_done + 1);
     if (cot_index_select(index, &(cot_topic){0}, &job->articles, err) != COT_OK ||
-        read_kernels(job, shard, err) != COT_OK || stamp_corpus(job, err) != COT_OK ||
-        cot_plan_update(job->search->last, &job->queries.rows, &state->corpus,
+        cot_stamp_corpus(index, &job->articles, &state->corpus, err) != COT_OK ||
+        cot_plan_update(job->search->last, job->search->kernels, shard, &state->corpus,
                         resumes ? NULL : &state->nearest, &job->plan, err) != COT_OK)
         return err->status;
-    cot_neighbours_free(job->search->last);
-    return count_terms(job, err) == COT_OK ? prepare_queries(job, err) : err->status;
+    job->is_heavy = state->nearest.kernel_count - job->plan.kept_count >= MANY_KERNELS;
+    return read_kernels(job, shard, err) == COT_OK ? prepare_queries(job, err) : err->status;
 }
 
 /* A thread has a few numbers for each of the kernels' terms, which grow with the root of theirs. */
-static cot_status fit_threads(const cot_index *index, uint32_t kernel_count, uint32_t *threads,
-                              cot_error *err)
+static cot_status fit_threads(const cot_neighbour_search *search, uint32_t kernel_count,
+                              uint32_t *threads, cot_error *err)
 {
-    const uint64_t articles = cot_index_describe(index)->article_count;
-    const uint64_t rows = COT_MIN(articles, COT_NEAREST_BLOCK);
+    const uint64_t articles = cot_index_describe(search->index)->article_count;
+    const uint64_t rows = COT_MIN(articles, choose_block_size(search));
     const uint64_t shared = (uint64_t)kernel_count * BYTES_PER_KERNEL + rows * BYTES_PER_BLOCK_ROW +
                             articles * BYTES_PER_ARTICLE;
     const uint64_t each =
-        (uint64_t)(sqrt(kernel_count) * THREAD_BYTES_PER_ROOT) + rows * sizeof(uint32_t);
+        (uint64_t)(sqrt(kernel_count) * THREAD_BYTES_PER_ROOT) + SMALL_BLOCK * sizeof(uint32_t);
     return cot_fit_threads(shared, each, "finding neighbours", threads, err);
 }
 
@@ -248,7 +265,7 @@ cot_status cot_search_neighbours(const cot_neighbour_search *search, cot_shard s
 {
     const int offered = omp_get_max_threads();
     uint32_t threads = (uint32_t)offered;
-    if (fit_threads(search->index, state->nearest.kernel_count, &threads, err) != COT_OK)
+    if (fit_threads(search, state->nearest.kernel_count, &threads, err) != COT_OK)
         return err->status;
     omp_set_num_threads((int)threads);
     search_job job = {search, state, saver};
@@ -263,7 +280,7 @@ cot_status cot_search_neighbours(const cot_neighbour_search *search, cot_shard s
                      "search",
                      state->nearest.kernel_count, job.articles.count, counted - started,
                      cot_seconds() - counted);
-    cot_term_reader_free(job.reader);
+    cot_meanings_free(&job.meanings);
     cot_selection_free(&job.articles);
     cot_term_rows_free(&job.first_block);
     cot_queries_free(&job.queries);

@@ -3,15 +3,15 @@
 #define COT_RELATED_NEIGHBOUR_SEARCH_H
 
 #include "related/kernels.h"
-#include "related/last_search.h"
+#include "related/update_plan.h"
 
 /* All is borrowed. */
 typedef struct {
     const cot_index *index;
     const cot_kernels *kernels;
     uint32_t effort;
-    cot_neighbours *last; /* may be empty; the search frees it once it has taken what it needs */
-    uint64_t fingerprint; /* equal for two searches only if they find the same neighbours */
+    const cot_last_build *last; /* may be empty */
+    uint64_t fingerprint;       /* equal for two searches only if they find the same neighbours */
     const char *folder;
 } cot_neighbour_search;
 

@@ -6,6 +6,8 @@
 #ifndef COT_RELATED_PMRA_H
 #define COT_RELATED_PMRA_H
 
+#include "base/memory.h"
+
 #include <coterie/lists.h>
 #include <math.h>
 #include <stdlib.h>
@@ -34,26 +36,33 @@ typedef uint32_t cot_local_weights[COT_PMRA_LENGTHS][COT_PMRA_COUNTS];
 
 static inline void cot_local_weights_fill(cot_local_weights weights)
 {
+#pragma omp parallel for schedule(dynamic, 64)
     for (uint32_t length = 0; length < COT_PMRA_LENGTHS; length++)
         for (uint32_t count = 0; count < COT_PMRA_COUNTS; count++)
             weights[length][count] =
                 (uint32_t)(cot_pmra_local(count, length) * COT_PMRA_UNIT + 0.5);
 }
 
-enum { COT_COUNT_BITS = 8, COT_COUNT_MASK = 255, COT_MAX_TERMS = 1 << 24 };
+enum { COT_COUNT_BITS = 8, COT_COUNT_MASK = 255 };
 
-/* Articles as their terms. Owns its arrays. */
+/* An article as its terms. */
 typedef struct {
-    cot_lists terms;   /* by article: term << COT_COUNT_BITS | count, each term once */
-    uint16_t *lengths; /* in terms, those that are not listed too */
-    uint32_t *pmids;
+    uint32_t *terms; /* term << COT_COUNT_BITS | count, each term once */
+    uint32_t pmid;
+    uint16_t count;
+    uint16_t length; /* in terms, those that are not listed too */
+} cot_term_row;
+
+/* The arena holds the rows, and those terms that are not borrowed. */
+typedef struct {
+    cot_term_row *items;
+    uint32_t count;
+    cot_arena arena;
 } cot_term_rows;
 
 static inline void cot_term_rows_free(cot_term_rows *rows)
 {
-    cot_lists_free(&rows->terms);
-    free(rows->lengths);
-    free(rows->pmids);
+    cot_arena_free(&rows->arena);
     *rows = (cot_term_rows){0};
 }
 

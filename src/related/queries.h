@@ -18,11 +18,20 @@ typedef struct {
 /* Owns its arrays. */
 typedef struct {
     cot_term_rows rows;
-    uint32_t *weights; /* beside rows.terms.values: local * idf, in units of 1 / COT_PMRA_UNIT */
     cot_probes *probes;
     uint32_t term_count;
+    float *idf; /* by term */
     cot_local_weights *locals;
 } cot_queries;
+
+/* Of a kernel's i-th term: local * idf, in units of 1 / COT_PMRA_UNIT. */
+static inline uint32_t cot_query_weight(const cot_queries *queries, const cot_term_row *kernel,
+                                        uint32_t i)
+{
+    const double idf = queries->idf[kernel->terms[i] >> COT_COUNT_BITS];
+    const uint32_t local = (*queries->locals)[kernel->length][kernel->terms[i] & COT_COUNT_MASK];
+    return (uint32_t)(local * idf + 0.5);
+}
 
 typedef struct {
     uint32_t article_count, term_count;

@@ -12,7 +12,7 @@
 #include "evidence/together.h"
 #include "related/model.h"
 #include "related/ranked.h"
-#include "related/vectors.h"
+#include "related/self_evidence.h"
 
 #include <coterie/runtime.h>
 #include <math.h>
@@ -192,19 +192,7 @@ static cot_status count_co_mentions(const cot_index *index, cot_related_result *
  * go. Were they left in, a close partner would be marked down for every article that it shares. */
 static double evidence_without(double evidence, double count, double dropped)
 {
-    const double left = fmax(0, count - dropped);
-    if (left <= 1)
-        return left;
-    return left + (evidence - count) * left * (left - 1) / (count * (count - 1));
-}
-
-static uint32_t count_kept(const cot_kernels *kernels, uint32_t gene)
-{
-    const cot_lists *lists = &kernels->kernels_of_gene;
-    uint32_t count = 0;
-    for (uint64_t at = lists->offsets[gene]; at < lists->offsets[gene + 1]; at++)
-        count += kernels->flags[lists->values[at]] & COT_KERNEL_KEEP;
-    return count;
+    return cot_scale_evidence(evidence, count, fmax(0, count - dropped));
 }
 
 /* The searched gene's kernels in use, and their evidence with each other. */
@@ -219,7 +207,7 @@ static double profile_score(const gene_search *search, own_kernels own, uint32_t
     double theirs = search->related->self_evidence[other];
     if (search->query->without_shared && tally->shared_kernels > 0) {
         own.evidence = evidence_without(own.evidence, own.count, tally->shared_kernels);
-        theirs = evidence_without(theirs, count_kept(&search->related->kernels, other),
+        theirs = evidence_without(theirs, cot_count_kept(&search->related->kernels, other),
                                   tally->shared_kernels);
     }
     return fmin(1, tally->pairs.evidence / sqrt((own.evidence + PRIOR) * (theirs + PRIOR)));

@@ -1,13 +1,12 @@
 #include "related/shards.h"
 
 #include "base/log.h"
-#include "base/sort.h"
-#include "related/ranked.h"
 #include "store/shards.h"
 
+#include <string.h>
 #include <unistd.h>
 
-static const cot_store_format SHARD_FORMAT = {"coterie-neighbours", 2};
+static const cot_store_format SHARD_FORMAT = {"coterie-neighbours", 3};
 static const char SHARD_STEM[] = "neighbours";
 
 typedef enum { SHARD_MISSING, SHARD_MISMATCHED, SHARD_PARTIAL, SHARD_FINISHED } shard_state;
@@ -24,6 +23,13 @@ static void free_shard(shard_file *file)
 {
     cot_nearest_free(&file->search.nearest);
     free(file->search.corpus.stamps);
+}
+
+static void read_corpus(cot_store *store, cot_corpus_state *corpus)
+{
+    const uint32_t count = (uint32_t)cot_store_rows(store, "articles");
+    *corpus = (cot_corpus_state){count, cot_store_read(store, "articles", COT_STORE_U64, count),
+                                 cot_store_read_real(store, "turnover")};
 }
 
 /* Leaves the hits empty unless the file is one of this search. Free it after a failure too. */
@@ -50,12 +56,15 @@ static cot_status read_shard(const cot_neighbour_search *search, cot_shard shard
         cot_search_state *state = &file->search;
         state->blocks_done = (uint32_t)cot_store_read_count(store, "blocks_done");
         state->kernels_done = (uint32_t)cot_store_read_count(store, "kernels_done");
-        cot_store_read_slice(store, "hits", COT_STORE_U64, 0, (size_t)own * COT_NEAREST_DEPTH,
-                             state->nearest.hits);
+        const size_t places = (size_t)own * COT_NEIGHBOURS;
+        cot_store_read_slice(store, "pmids", COT_STORE_U32, 0, places, state->nearest.pmids);
+        cot_store_read_slice(store, "similarities", COT_STORE_F32, 0, places,
+                             state->nearest.similarities);
+        cot_store_read_slice(store, "floors", COT_STORE_U8, 0, own, state->nearest.floors);
         cot_store_read_slice(store, "shortlists", COT_STORE_U8, 0, own * sizeof(cot_shortlist),
                              state->nearest.shortlists);
         if (shard.index == 0)
-            cot_corpus_state_read(store, &state->corpus);
+            read_corpus(store, &state->corpus);
     }
     return cot_store_close(store, COT_OK, err);
 }
@@ -73,12 +82,17 @@ static cot_status write_shard(void *context, cot_error *err)
     cot_store_write_count(store, "finished", state->finished);
     cot_store_write_count(store, "blocks_done", state->blocks_done);
     cot_store_write_count(store, "kernels_done", state->kernels_done);
-    cot_store_write(store, "hits", COT_STORE_U64, state->nearest.hits, count * COT_NEAREST_DEPTH,
-                    0);
+    cot_store_write(store, "pmids", COT_STORE_U32, state->nearest.pmids, count * COT_NEIGHBOURS, 0);
+    cot_store_write(store, "similarities", COT_STORE_F32, state->nearest.similarities,
+                    count * COT_NEIGHBOURS, 0);
+    cot_store_write(store, "floors", COT_STORE_U8, state->nearest.floors, count, 0);
     cot_store_write(store, "shortlists", COT_STORE_U8, state->nearest.shortlists,
                     count * sizeof(cot_shortlist), 0);
-    if (file->shard.index == 0)
-        cot_corpus_state_write(store, &state->corpus);
+    if (file->shard.index == 0) {
+        cot_store_write(store, "articles", COT_STORE_U64, state->corpus.stamps, state->corpus.count,
+                        0);
+        cot_store_write_real(store, "turnover", state->corpus.turnover);
+    }
     return cot_store_close(store, COT_OK, err);
 }
 
@@ -132,38 +146,33 @@ static cot_status choose_shard_count(const cot_neighbour_search *search, uint32_
     return status;
 }
 
-/* Puts the kernel's list at values[kernel * COT_NEIGHBOURS], and its length in offsets[kernel + 1].
- * Returns whether it is sound. */
-static bool take_hits(uint64_t *hits, uint32_t pmid, size_t kernel,
-                      const cot_neighbours *neighbours)
-{
-    uint32_t *list = neighbours->lists.values + kernel * COT_NEIGHBOURS, count = 1;
-    float *similarities = neighbours->similarities + kernel * COT_NEIGHBOURS;
-    bool sorted = true; /* as an update leaves most */
-    for (uint32_t i = 1; i < COT_NEAREST_DEPTH; i++)
-        sorted &= hits[i - 1] <= hits[i];
-    if (!sorted)
-        cot_sort_u64(hits, COT_NEAREST_DEPTH);
-    list[0] = pmid;
-    for (uint32_t i = COT_NEAREST_DEPTH; i > 0 && hits[i - 1]; i--, count++) {
-        list[count] = cot_ranked_item(hits[i - 1]);
-        similarities[count] = cot_ranked_score(hits[i - 1]);
-    }
-    neighbours->lists.offsets[kernel + 1] = count;
-    return cot_neighbours_are_sound(list, count);
-}
-
+/* Puts each kernel's list at values[kernel * COT_NEIGHBOURS], and its length in offsets[kernel +
+ * 1]. A lone shard's are in place already. */
 static cot_status take_shard(const cot_kernels *kernels, shard_file *file,
                              cot_neighbours *neighbours, cot_error *err)
 {
-    const cot_nearest *nearest = &file->search.nearest;
+    const cot_nearest nearest = file->search.nearest;
+    if (file->shard.count == 1) {
+        neighbours->lists.values = nearest.pmids;
+        neighbours->similarities = nearest.similarities;
+        file->search.nearest =
+            (cot_nearest){.floors = nearest.floors, .shortlists = nearest.shortlists};
+    }
+    const cot_nearest all = {kernels->count, neighbours->lists.values, neighbours->similarities};
     bool sound = true;
 #pragma omp parallel for schedule(dynamic, 256) reduction(& : sound)
-    for (uint32_t i = 0; i < nearest->kernel_count; i++) {
+    for (uint32_t i = 0; i < nearest.kernel_count; i++) {
         const size_t kernel = file->shard.index + (size_t)i * file->shard.count;
-        sound &=
-            take_hits(cot_nearest_hits(nearest, i), kernels->pmids[kernel], kernel, neighbours);
-        neighbours->floors[kernel] = (uint8_t)nearest->shortlists[i].floor;
+        const cot_hits from = cot_nearest_hits(&nearest, i), to = cot_nearest_hits(&all, kernel);
+        size_t count = COT_NEIGHBOURS;
+        while (count > 1 && from.similarities[count - 1] == 0)
+            count--;
+        memmove(to.pmids, from.pmids, count * sizeof *to.pmids);
+        memmove(to.similarities, from.similarities, count * sizeof *to.similarities);
+        to.pmids[0] = kernels->pmids[kernel];
+        neighbours->lists.offsets[kernel + 1] = count;
+        neighbours->floors[kernel] = nearest.floors[i];
+        sound &= file->state < SHARD_PARTIAL || cot_neighbours_are_sound(to.pmids, count);
     }
     if (file->shard.index == 0) {
         neighbours->corpus = file->search.corpus;
@@ -218,16 +227,17 @@ cot_status cot_neighbour_shards_join(const cot_neighbour_search *search, cot_nei
 {
     const size_t kernel_count = search->kernels->count, most = kernel_count * COT_NEIGHBOURS;
     *neighbours = (cot_neighbours){
-        .lists = {search->kernels->count, cot_alloc(kernel_count + 1, sizeof(uint64_t)),
-                  cot_alloc(most, sizeof(uint32_t))},
-        .similarities = cot_alloc(most, sizeof *neighbours->similarities),
+        .lists = {search->kernels->count, cot_alloc(kernel_count + 1, sizeof(uint64_t))},
         .floors = cot_alloc(kernel_count, sizeof *neighbours->floors),
     };
     uint32_t count = 0;
-    cot_status status = neighbours->lists.offsets && neighbours->lists.values &&
-                                neighbours->similarities && neighbours->floors
+    cot_status status = neighbours->lists.offsets && neighbours->floors
                             ? choose_shard_count(search, &count, err)
                             : cot_fail_memory(err);
+    if (status == COT_OK && count > 1 &&
+        (!(neighbours->lists.values = cot_alloc(most, sizeof(uint32_t))) ||
+         !(neighbours->similarities = cot_alloc(most, sizeof(float)))))
+        status = cot_fail_memory(err);
     for (uint32_t i = 0; status == COT_OK && i < count; i++)
         status = join_shard(search, (cot_shard){i, count}, neighbours, err);
     if (status != COT_OK)

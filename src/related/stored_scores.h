@@ -5,8 +5,8 @@
 #ifndef COT_RELATED_STORED_SCORES_H
 #define COT_RELATED_STORED_SCORES_H
 
-#include "related/paged.h"
 #include "related/vectors.h"
+#include "store/paged.h"
 
 typedef struct {
     cot_store *store;

@@ -2,104 +2,126 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "related/transpose.h"
+#include "base/pairs.h"
+#include "base/share.h"
+#include "machine/wide.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-/* One bit for each PMID from `lowest` on. Pages that no PMID falls in are never written. */
+enum { GROUP = 32, AHEAD = 48 };
+
+/* A bit for each of GROUP PMIDs in a row. Pages that no PMID falls in are never written. */
 typedef struct {
-    uint32_t lowest;
-    size_t word_count;
-    uint64_t *once, *twice, *leading;
-    uint32_t *bases_before; /* by word */
+    uint32_t once, twice, leading; /* a base document is a neighbour twice, and a leading one */
+    uint32_t bases_before;
+} group_marks;
+
+typedef struct {
+    uint32_t lowest; /* the PMID of the first bit */
+    size_t group_count;
+    group_marks *groups;
 } pmid_marks;
 
-/* Returns whether the bit was set already. Looking first spares the cache line of a common one. */
-static bool set_bit(uint64_t *bits, uint32_t place)
+static inline void prefetch_mark(const cot_lists *neighbours, uint64_t at, pmid_marks marks)
 {
-    const uint64_t bit = (uint64_t)1 << place % 64;
-    return __atomic_load_n(&bits[place / 64], __ATOMIC_RELAXED) & bit ||
-           __atomic_fetch_or(&bits[place / 64], bit, __ATOMIC_RELAXED) & bit;
+    const uint64_t ahead = COT_MIN(at + AHEAD, neighbours->offsets[neighbours->count] - 1);
+    __builtin_prefetch(&marks.groups[(neighbours->values[ahead] - marks.lowest) / GROUP]);
 }
 
-static bool mark_neighbours(const cot_lists *neighbours, cot_arena *arena, pmid_marks *marks)
+static void mark(group_marks *group, uint32_t bit, bool is_leading)
+{
+    /* Most are marked already, and looking first spares their cache lines. */
+    const uint32_t leading = is_leading ? bit : 0;
+    if ((bit & ~__atomic_load_n(&group->twice, __ATOMIC_RELAXED)) &&
+        __atomic_fetch_or(&group->once, bit, __ATOMIC_RELAXED) & bit)
+        __atomic_fetch_or(&group->twice, bit, __ATOMIC_RELAXED);
+    if (leading & ~__atomic_load_n(&group->leading, __ATOMIC_RELAXED))
+        __atomic_fetch_or(&group->leading, leading, __ATOMIC_RELAXED);
+}
+
+static pmid_marks mark_neighbours(const cot_lists *neighbours)
 {
     uint32_t lowest = UINT32_MAX, highest = 0;
+    const uint32_t *pmids = neighbours->values;
     const size_t total = cot_lists_total(neighbours);
 #pragma omp parallel for schedule(dynamic, 65536) reduction(min : lowest) reduction(max : highest)
     for (size_t i = 0; i < total; i++) {
-        lowest = COT_MIN(lowest, neighbours->values[i]);
-        highest = COT_MAX(highest, neighbours->values[i]);
+        lowest = COT_MIN(lowest, pmids[i]);
+        highest = COT_MAX(highest, pmids[i]);
     }
-    const size_t words = lowest <= highest ? (highest - lowest) / 64 + 1 : 0;
-    uint64_t *once = cot_arena_alloc(arena, words, sizeof *once);
-    uint64_t *twice = cot_arena_alloc(arena, words, sizeof *twice);
-    uint64_t *leading = cot_arena_alloc(arena, words, sizeof *leading);
-    *marks = (pmid_marks){lowest, words,   once,
-                          twice,  leading, cot_arena_alloc(arena, words, sizeof(uint32_t))};
-    if (arena->failed)
-        return false;
+    const size_t count = lowest <= highest ? (highest - lowest) / GROUP + 1 : 0;
+    group_marks *groups = cot_alloc_sparse(count, sizeof *groups);
 #pragma omp parallel for schedule(dynamic, 256)
-    for (uint32_t kernel = 0; kernel < neighbours->count; kernel++) {
-        const uint32_t *pmids = cot_lists_at(neighbours, kernel);
-        for (size_t rank = 0, count = cot_lists_length(neighbours, kernel); rank < count; rank++) {
-            if (set_bit(once, pmids[rank] - lowest))
-                set_bit(twice, pmids[rank] - lowest);
-            if (rank < COT_BASE_RANK)
-                set_bit(leading, pmids[rank] - lowest);
+    for (uint32_t kernel = 0; kernel < (groups ? neighbours->count : 0); kernel++) {
+        const uint64_t first = neighbours->offsets[kernel], end = neighbours->offsets[kernel + 1];
+        for (uint64_t at = first; at < end; at++) {
+            prefetch_mark(neighbours, at, (pmid_marks){lowest, count, groups});
+            const uint32_t place = pmids[at] - lowest;
+            mark(&groups[place / GROUP], 1U << place % GROUP, at - first < COT_BASE_RANK);
         }
     }
-    return true;
+    return (pmid_marks){lowest, count, groups};
 }
 
-/* Leaves the base documents marked in `leading`, and returns their number. */
-static uint32_t number_bases(pmid_marks *marks)
+typedef struct {
+    pmid_marks marks;
+    uint32_t *pmids;
+} base_numbering;
+
+static void number_bases(void *context, cot_piece piece, uint64_t *next, bool filling)
 {
-    uint32_t count = 0;
-    for (size_t word = 0; word < marks->word_count; word++) {
-        if (!marks->leading[word])
-            continue;
-        marks->leading[word] &= marks->twice[word];
-        marks->bases_before[word] = count;
-        count += (uint32_t)__builtin_popcountll(marks->leading[word]);
+    const base_numbering *job = context;
+    for (size_t g = piece.first; g < piece.end; g++) {
+        group_marks *group = &job->marks.groups[g];
+        uint32_t bits = group->twice & group->leading;
+        if (filling && bits)
+            group->bases_before = (uint32_t)*next;
+        for (; bits; bits &= bits - 1, ++*next)
+            if (filling)
+                job->pmids[*next] =
+                    job->marks.lowest + (uint32_t)(g * GROUP) + (uint32_t)__builtin_ctz(bits);
     }
-    return count;
 }
 
-/* Writes the numbers of those of a kernel's neighbours that are base documents, unless `bases` is
- * NULL, and returns how many they are. */
-static uint32_t find_bases(const cot_lists *neighbours, uint32_t kernel, const pmid_marks *marks,
-                           uint32_t *bases)
+/* Writes the numbers of those of a kernel's neighbours that are base documents, and returns how
+ * many they are. */
+COT_WIDE static uint32_t find_bases(const cot_lists *neighbours, uint32_t kernel, pmid_marks marks,
+                                    uint32_t *restrict bases)
 {
     uint32_t count = 0;
     for (uint64_t i = neighbours->offsets[kernel]; i < neighbours->offsets[kernel + 1]; i++) {
-        const uint32_t place = neighbours->values[i] - marks->lowest;
-        const uint64_t bits = marks->leading[place / 64], bit = (uint64_t)1 << place % 64;
-        if (bases && bits & bit)
-            bases[count] =
-                marks->bases_before[place / 64] + (uint32_t)__builtin_popcountll(bits & (bit - 1));
-        count += (bits & bit) != 0;
+        prefetch_mark(neighbours, i, marks);
+        const uint32_t place = neighbours->values[i] - marks.lowest;
+        const group_marks *group = &marks.groups[place / GROUP];
+        const uint32_t bits = (group->twice & group->leading) << (GROUP - 1 - place % GROUP);
+        bases[count] = group->bases_before + (uint32_t)__builtin_popcount(bits) - 1;
+        count += bits >> (GROUP - 1);
     }
     return count;
 }
 
-static void list_bases(const cot_lists *neighbours, const pmid_marks *marks,
-                       cot_kernel_vectors *vectors)
+/* Returns the number of base documents, or COT_NONE when out of memory. */
+static uint32_t list_bases(const cot_lists *neighbours, cot_kernel_vectors *vectors)
 {
-    uint32_t *pmid = vectors->base_pmids;
-    for (size_t word = 0; word < marks->word_count; word++)
-        for (uint64_t bits = marks->leading[word]; bits; bits &= bits - 1)
-            *pmid++ = marks->lowest + (uint32_t)(word * 64) + (uint32_t)__builtin_ctzll(bits);
-
+    base_numbering job = {mark_neighbours(neighbours), vectors->base_pmids};
+    const pmid_marks marks = job.marks;
+    const cot_dealing dealing = {marks.group_count, marks.group_count, 1, number_bases, &job};
+    uint64_t *ends = marks.groups ? cot_deal(&dealing) : NULL;
+    const uint32_t base_count = ends ? (uint32_t)ends[1] : COT_NONE;
     const cot_lists bases = vectors->bases;
 #pragma omp parallel for schedule(dynamic, 256)
-    for (uint32_t kernel = 0; kernel < bases.count; kernel++)
-        bases.offsets[kernel + 1] = find_bases(neighbours, kernel, marks, NULL);
-    for (uint32_t kernel = 0; kernel < bases.count; kernel++)
+    for (size_t kernel = 0; kernel < (ends ? bases.count : 0); kernel++)
+        bases.offsets[kernel + 1] = find_bases(neighbours, (uint32_t)kernel, marks,
+                                               bases.values + neighbours->offsets[kernel]);
+    for (size_t kernel = 0; kernel < bases.count; kernel++) {
+        memmove(bases.values + bases.offsets[kernel], bases.values + neighbours->offsets[kernel],
+                bases.offsets[kernel + 1] * sizeof *bases.values);
         bases.offsets[kernel + 1] += bases.offsets[kernel];
-#pragma omp parallel for schedule(dynamic, 256)
-    for (uint32_t kernel = 0; kernel < bases.count; kernel++)
-        find_bases(neighbours, kernel, marks, bases.values + bases.offsets[kernel]);
+    }
+    free(ends);
+    free(marks.groups);
+    return base_count;
 }
 
 void cot_kernel_vectors_set_squares(cot_kernel_vectors *vectors)
@@ -130,28 +152,20 @@ static void weigh(cot_kernel_vectors *vectors)
 cot_status cot_kernel_vectors_build(const cot_lists *neighbours, cot_kernel_vectors *vectors,
                                     cot_error *err)
 {
-    const size_t kernel_count = neighbours->count;
-    cot_arena arena = {0};
-    pmid_marks marks;
-    const bool marked = mark_neighbours(neighbours, &arena, &marks);
-    const uint32_t base_count = marked ? number_bases(&marks) : 0;
+    const size_t kernel_count = neighbours->count, total = cot_lists_total(neighbours);
     *vectors = (cot_kernel_vectors){
         .bases = {neighbours->count, cot_alloc(kernel_count + 1, sizeof(uint64_t)),
-                  cot_alloc(cot_lists_total(neighbours), sizeof(uint32_t))},
-        .base_pmids = cot_alloc(base_count, sizeof *vectors->base_pmids),
+                  cot_alloc_sparse(total, sizeof(uint32_t))},
+        .base_pmids = cot_alloc_sparse(total / 2, sizeof *vectors->base_pmids),
         .squares = cot_alloc(kernel_count + 1, sizeof *vectors->squares),
         .inverse_norms = cot_alloc(kernel_count, sizeof *vectors->inverse_norms),
     };
-    const bool allocated = marked && vectors->bases.offsets && vectors->bases.values &&
-                           vectors->base_pmids && vectors->squares && vectors->inverse_norms;
-    if (allocated)
-        list_bases(neighbours, &marks, vectors);
-    cot_arena_free(&arena);
-
-    const cot_status status = allocated
-                                  ? cot_transpose(&vectors->bases, (cot_transposition){base_count},
-                                                  &vectors->kernels, err)
-                                  : cot_fail_memory(err);
+    const bool allocated = vectors->bases.offsets && vectors->bases.values && vectors->base_pmids &&
+                           vectors->squares && vectors->inverse_norms;
+    const uint32_t base_count = allocated ? list_bases(neighbours, vectors) : COT_NONE;
+    const cot_status status = base_count != COT_NONE ? cot_lists_invert(&vectors->bases, base_count,
+                                                                        &vectors->kernels, err)
+                                                     : cot_fail_memory(err);
     if (status == COT_OK)
         weigh(vectors);
     else

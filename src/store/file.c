@@ -96,6 +96,8 @@ cot_status cot_store_create(const char *path, cot_store_format format, cot_store
         /* From 1.8 on, metadata has checksums; from 1.10 on, so have the lists of chunks. */
         const H5F_libver_t layout = format.read_in_slices ? H5F_LIBVER_V110 : H5F_LIBVER_V18;
         H5Pset_libver_bounds(access, layout, layout);
+        if (format.read_in_slices)
+            H5Pset_alignment(access, 1, sizeof(uint64_t)); /* for the arrays that are mapped */
         H5Pset_obj_track_times(creation, false);
         store->file = H5Fcreate(store->output.aside.text, H5F_ACC_TRUNC, creation, access);
         if (!write_attribute(store->file, "format", store->text_type, &format.name) ||

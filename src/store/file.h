@@ -28,6 +28,10 @@ hid_t cot_store_native_type(cot_store_type type);
 /* Borrowed until the next call; negative if there is no such dataset. */
 hid_t cot_store_dataset(cot_store *store, const char *name);
 
+/* In one piece, and without checksums. */
+void cot_store_write_contiguous(cot_store *store, const char *name, cot_store_type type,
+                                const void *values, size_t count);
+
 /* Adds a checksum to the file that HDF5 has just closed. */
 COT_MUST_USE cot_status cot_store_seal(cot_store *store, cot_error *err);
 /* Passes a file that has none. */

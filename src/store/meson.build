@@ -1,5 +1,6 @@
 library_sources += files(
   'file.c',
+  'paged.c',
   'read.c',
   'records.c',
   'seal.c',

@@ -42,16 +42,39 @@ static hid_t create_dataset(cot_store *store, const char *name, hid_t type, int 
     return dataset;
 }
 
+/* And closes it. */
+static void fill_dataset(cot_store *store, hid_t dataset, hid_t type, const void *values,
+                         size_t rows)
+{
+    const bool written =
+        rows == 0 || H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0;
+    if (H5Dclose(dataset) < 0 || !written)
+        cot_fail_system(&store->failure, "write", store->output.path.text);
+}
+
 static void write_dataset(cot_store *store, const char *name, hid_t type, const void *values,
                           int rank, const hsize_t shape[2])
 {
+    if (!cot_store_failed(store))
+        fill_dataset(store, create_dataset(store, name, type, rank, shape), type, values, shape[0]);
+}
+
+void cot_store_write_contiguous(cot_store *store, const char *name, cot_store_type type,
+                                const void *values, size_t count)
+{
     if (cot_store_failed(store))
         return;
-    const hid_t dataset = create_dataset(store, name, type, rank, shape);
-    const bool written =
-        shape[0] == 0 || H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0;
-    if (H5Dclose(dataset) < 0 || !written)
-        cot_fail_system(&store->failure, "write", store->output.path.text);
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL); /* each thread has its own setting */
+    create_groups(store->file, name);
+    const hid_t native = cot_store_native_type(type);
+    const hid_t space = H5Screate_simple(1, (hsize_t[]){count}, NULL);
+    const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
+    H5Pset_obj_track_times(creation, false);
+    fill_dataset(store,
+                 H5Dcreate2(store->file, name, native, space, H5P_DEFAULT, creation, H5P_DEFAULT),
+                 native, values, count);
+    cot_store_release(creation);
+    cot_store_release(space);
 }
 
 void cot_store_append(cot_store *store, const char *name, cot_store_type type, const void *values,

@@ -326,7 +326,8 @@ def test_a_signal_saves_the_search_and_a_rerun_finishes_it(tmp_path):
     run_coterie(*command)
     whole, resumed = (next(f.rglob("neighbours-*")) for f in (tmp_path / "whole", index))
     with h5py.File(whole) as one, h5py.File(resumed) as other:
-        np.testing.assert_array_equal(one["hits"], other["hits"])
+        for name in ("pmids", "similarities"):
+            np.testing.assert_array_equal(one[name], other[name])
 
 
 def test_a_first_query_builds_and_an_update_is_reported(coterie, related, tmp_path):

@@ -44,26 +44,26 @@ TEST(base_weights_are_the_papers)
 }
 
 enum { TERMS = 3000, MOST_TERMS = 60, KERNELS = 24, BLOCKS = 3, BLOCK_PMIDS = 100000 };
+enum { HITS = COT_NEIGHBOURS - 1 };
 
 /* Low terms are common, and those below `lowest` are not used. */
 static cot_term_rows random_rows(cot_random *random, uint32_t count, uint32_t first_pmid,
                                  uint32_t lowest)
 {
-    cot_term_rows rows = {{count, cot_alloc(count + 1, sizeof(uint64_t)),
-                           cot_alloc((size_t)count * MOST_TERMS, sizeof(uint32_t))},
-                          cot_alloc(count, sizeof(uint16_t)),
-                          cot_alloc(count, sizeof(uint32_t))};
-    for (uint32_t i = 0, total = 0; i < count; i++) {
-        rows.pmids[i] = first_pmid + i;
-        rows.lengths[i] = (uint16_t)(20 + cot_random_below(random, 200));
+    cot_term_rows rows = {.count = count};
+    rows.items = cot_arena_alloc(&rows.arena, count, sizeof *rows.items);
+    uint32_t *terms = cot_arena_alloc(&rows.arena, (size_t)count * MOST_TERMS, sizeof *terms);
+    for (uint32_t i = 0; i < count; i++) {
+        cot_term_row row = {terms, first_pmid + i, 0,
+                            (uint16_t)(20 + cot_random_below(random, 200))};
         for (uint32_t left = cot_random_below(random, MOST_TERMS), term = lowest; left > 0;
              left--) {
             term += 1 + cot_random_below(random, 2 + term / 3);
             if (term < TERMS)
-                rows.terms.values[total++] =
-                    term << COT_COUNT_BITS | (1 + cot_random_below(random, 4));
+                terms[row.count++] = term << COT_COUNT_BITS | (1 + cot_random_below(random, 4));
         }
-        rows.terms.offsets[i + 1] = total;
+        terms += row.count;
+        rows.items[i] = row;
     }
     return rows;
 }
@@ -85,8 +85,10 @@ static void prepare_sample(sample_search *sample, const uint32_t sizes[BLOCKS], 
     for (uint32_t b = 0; b < BLOCKS; b++) {
         sample->blocks[b] = random_rows(&random, sizes[b], 1 + b * BLOCK_PMIDS, 0);
         census.article_count += sizes[b];
-        for (size_t at = 0; at < cot_lists_total(&sample->blocks[b].terms); at++)
-            sample->articles_of_term[sample->blocks[b].terms.values[at] >> COT_COUNT_BITS]++;
+        const cot_term_row *rows = sample->blocks[b].items;
+        for (uint32_t i = 0; i < sizes[b]; i++)
+            for (uint32_t t = 0; t < rows[i].count; t++)
+                sample->articles_of_term[rows[i].terms[t] >> COT_COUNT_BITS]++;
     }
     cot_error err;
     assert_ok(cot_queries_prepare(&sample->queries, &census, &err));
@@ -103,26 +105,26 @@ static void free_sample(sample_search *sample)
 static void best_by_brute_force(const sample_search *sample, uint32_t kernel, uint64_t *best)
 {
     const cot_queries *queries = &sample->queries;
-    const cot_lists *own = &queries->rows.terms;
+    const cot_term_row *own = &queries->rows.items[kernel];
     uint32_t weights[TERMS] = {0};
-    for (uint64_t at = own->offsets[kernel]; at < own->offsets[kernel + 1]; at++)
-        weights[own->values[at] >> COT_COUNT_BITS] = queries->weights[at];
+    for (uint32_t t = 0; t < own->count; t++)
+        weights[own->terms[t] >> COT_COUNT_BITS] = cot_query_weight(queries, own, t);
     cot_pairs all = {0};
-    for (uint32_t i = 0; i < COT_NEAREST_DEPTH; i++)
+    for (uint32_t i = 0; i < HITS; i++)
         cot_pairs_add(&all, 0, 0);
     for (const cot_term_rows *rows = sample->blocks; rows < sample->blocks + BLOCKS; rows++)
-        for (uint32_t i = 0; i < rows->terms.count; i++) {
+        for (uint32_t i = 0; i < rows->count; i++) {
+            const cot_term_row row = rows->items[i];
             uint64_t sum = 0;
-            for (uint64_t at = rows->terms.offsets[i]; at < rows->terms.offsets[i + 1]; at++)
-                sum +=
-                    (uint64_t)weights[rows->terms.values[at] >> COT_COUNT_BITS] *
-                    (*queries->locals)[rows->lengths[i]][rows->terms.values[at] & COT_COUNT_MASK];
-            const uint64_t hit = cot_ranked((float)sum, rows->pmids[i]);
-            if (sum > 0 && rows->pmids[i] != queries->rows.pmids[kernel])
+            for (uint32_t t = 0; t < row.count; t++)
+                sum += (uint64_t)weights[row.terms[t] >> COT_COUNT_BITS] *
+                       (*queries->locals)[row.length][row.terms[t] & COT_COUNT_MASK];
+            const uint64_t hit = cot_ranked((float)sum, row.pmid);
+            if (sum > 0 && row.pmid != own->pmid)
                 cot_pairs_add(&all, cot_pair_first(hit), cot_pair_second(hit));
         }
     cot_sort_u64(all.items, all.count);
-    memcpy(best, all.items + all.count - COT_NEAREST_DEPTH, COT_NEAREST_DEPTH * sizeof *best);
+    memcpy(best, all.items + all.count - HITS, HITS * sizeof *best);
     cot_pairs_free(&all);
 }
 
@@ -137,17 +139,22 @@ static void compare_with_brute_force(const uint32_t sizes[BLOCKS], uint32_t lowe
     prepare_sample(&sample, sizes, lowest, 1e9);
     assert_ok(cot_nearest_init(&nearest, KERNELS, &err));
     for (uint32_t b = 0; b < BLOCKS; b++) {
-        cot_block_search block = {&sample.queries, &sample.blocks[b], kernels, KERNELS, 400};
+        cot_block_search block = {
+            &sample.queries, &sample.blocks[b], kernels, KERNELS, 400, b + 1 < BLOCKS ? 1e-9 : 0,
+            b == 0};
         assert_ok(cot_block_search_prepare(&block, &err));
         cot_block_search_run(&block, 0, KERNELS, &nearest);
         cot_block_search_free(&block);
     }
     for (uint32_t k = 0; k < KERNELS; k++) {
-        uint64_t best[COT_NEAREST_DEPTH];
+        uint64_t best[HITS];
         best_by_brute_force(&sample, k, best);
-        cot_sort_u64(cot_nearest_hits(&nearest, k), COT_NEAREST_DEPTH);
-        assert_memory_equal(cot_nearest_hits(&nearest, k), best, sizeof best);
-        with_hits += best[COT_NEAREST_DEPTH - 1] > 0;
+        const cot_hits hits = cot_nearest_hits(&nearest, k);
+        for (uint32_t rank = 1; rank <= HITS; rank++)
+            assert_int_equal(
+                hits.pmids[rank] ? cot_ranked(hits.similarities[rank], hits.pmids[rank]) : 0,
+                best[HITS - rank]);
+        with_hits += best[HITS - 1] > 0;
     }
     assert_true(with_hits > KERNELS / 2);
     cot_nearest_free(&nearest);
@@ -168,11 +175,10 @@ TEST(probes_keep_to_their_budget_and_use_half_of_it)
         prepare_sample(&sample, (uint32_t[]){4000, 0, 0}, 0, budget);
         for (uint32_t k = 0; k < KERNELS; k++) {
             const cot_probes probes = sample.queries.probes[k];
-            const cot_lists *terms = &sample.queries.rows.terms;
+            const cot_term_row *own = &sample.queries.rows.items[k];
             double used = 0, useful = 0;
-            for (uint32_t i = 0; i < cot_lists_length(terms, k); i++) {
-                const double count =
-                    sample.articles_of_term[cot_lists_at(terms, k)[i] >> COT_COUNT_BITS];
+            for (uint32_t i = 0; i < own->count; i++) {
+                const double count = sample.articles_of_term[own->terms[i] >> COT_COUNT_BITS];
                 used += i < probes.whole ? count : i < probes.count ? count * probes.share : 0;
                 useful += count > 1 && count < 2000 ? count : 0;
             }
@@ -190,27 +196,30 @@ TEST(threads_agree_on_the_numbers_of_terms)
 #pragma omp parallel for num_threads(THREADS)
     for (int thread = 0; thread < THREADS; thread++) {
         cot_random random = {1};
-        for (int i = 0; i < DISTINCT; i++)
-            given[thread][i] = cot_term_numbers_add(&numbers, cot_random_next(&random));
+        for (int i = 0; i < DISTINCT; i += 2) {
+            const uint64_t hashes[] = {cot_random_next(&random), cot_random_next(&random)};
+            cot_term_numbers_add(&numbers, hashes, 2, &given[thread][i]);
+        }
     }
     for (int thread = 1; thread < THREADS; thread++)
         assert_memory_equal(given[thread], given[0], sizeof *given);
     assert_int_equal(cot_sort_unique_u32(given[0], DISTINCT), numbers.count);
-    assert_int_equal(given[0][DISTINCT - 1], DISTINCT - 1);
-    assert_int_equal(cot_term_numbers_find(&numbers, 7), COT_NONE);
+    assert_int_equal(given[0][DISTINCT - 1], DISTINCT);
+    cot_term_numbers_find(&numbers, (uint64_t[]){7}, 1, given[0]);
+    assert_int_equal(given[0][0], 0);
     cot_term_numbers_free(&numbers);
 }
 
 TEST(method_phrases_match_whole_words)
 {
-    cot_names terms = {0};
+    cot_method_terms terms = {0};
     cot_error err;
     assert_ok(cot_method_terms_load(NULL, &terms, &err));
     assert_true(cot_title_names_method(&terms, "Exon/Intron structure of a gene"));
     assert_true(cot_title_names_method(&terms, "A fold seen by NMR."));
     assert_false(cot_title_names_method(&terms, "NMRK1 and protocols of care"));
     assert_false(cot_title_names_method(&terms, ""));
-    cot_names_free(&terms);
+    cot_names_free(&terms.phrases);
 }
 
 int main(void)
