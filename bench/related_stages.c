@@ -20,13 +20,14 @@ static cot_status write_terms(const char *index_folder, cot_error *err)
     cot_index *index = NULL;
     cot_selection all = {0};
     cot_meanings meanings = {0};
+    cot_term_reader reader = {0};
     cot_term_rows rows = {0};
     cot_status status;
     if ((status = cot_index_open(index_folder, &index, err)) == COT_OK &&
         (status = cot_index_select(index, &(cot_topic){0}, &all, err)) == COT_OK &&
-        (status = cot_meanings_learn(index, all.documents, all.count, &meanings, err)) == COT_OK)
-        status =
-            cot_read_terms(&(cot_term_request){&meanings, all.documents, all.count}, &rows, err);
+        (status = cot_meanings_learn(index, all.documents, all.count, &meanings, err)) == COT_OK &&
+        (status = cot_term_reader_init(&reader, &meanings, err)) == COT_OK)
+        status = cot_read_terms(&reader, (cot_term_request){all.documents, all.count}, &rows, err);
     for (uint32_t i = 0; status == COT_OK && i < rows.count; i++) {
         const cot_term_row row = rows.items[i];
         for (const uint32_t *term = row.terms; term < row.terms + row.count; term++) {
@@ -35,6 +36,7 @@ static cot_status write_terms(const char *index_folder, cot_error *err)
         }
     }
     cot_term_rows_free(&rows);
+    cot_term_reader_free(&reader);
     cot_meanings_free(&meanings);
     cot_selection_free(&all);
     cot_index_close(index);

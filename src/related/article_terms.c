@@ -8,18 +8,18 @@
 
 enum { RUN = 64, SLAB_BYTES = 2 << 20 };
 
-typedef struct {
+typedef struct cot_term_worker {
     _Alignas(128) uint16_t *uses; /* by term, in the current article */
-    uint32_t *articles;           /* by term, if they are counted */
+    uint32_t *articles;           /* by term: the counted ones */
     uint32_t *tokens;
     size_t token_capacity;
     uint32_t *room, *room_end; /* what is left of its slab */
 } term_worker;
 
 typedef struct {
+    const cot_term_reader *reader;
     cot_term_request request;
     cot_term_rows *rows;
-    term_worker *workers;
 } term_job;
 
 typedef struct {
@@ -118,13 +118,13 @@ static cot_status read_run(void *context, cot_piece run, cot_error *err)
     const term_job *job = context;
     const cot_term_request *request = &job->request;
     const cot_term_rows *known = request->known ? request->known : &(cot_term_rows){0};
-    term_worker *worker = &job->workers[omp_get_thread_num()];
+    term_worker *worker = &job->reader->workers[omp_get_thread_num()];
     cot_text_cursor cursor = {0};
     uint32_t next_known = 0;
     for (size_t i = run.first; i < run.end; i++) {
         cot_term_row *row = &job->rows->items[i];
         cot_codes codes;
-        if (cot_seek_document(request->meanings, request->documents[i], &cursor, &codes, err) !=
+        if (cot_seek_document(job->reader->meanings, request->documents[i], &cursor, &codes, err) !=
             COT_OK)
             return err->status;
         row->pmid = cursor.pmids[request->documents[i] - cursor.first_document];
@@ -133,46 +133,56 @@ static cot_status read_run(void *context, cot_piece run, cot_error *err)
             *row = known->items[next_known];
         else if (read_article(job, worker, &cursor, codes, row, err) != COT_OK)
             return err->status;
-        for (uint32_t t = 0, count = worker->articles ? row->count : 0; t < count; t++)
+        for (uint32_t t = 0, count = request->is_counted ? row->count : 0; t < count; t++)
             worker->articles[row->terms[t] >> COT_COUNT_BITS]++;
     }
     return COT_OK;
 }
 
-static void add_counts(const term_job *job, size_t threads)
+cot_status cot_read_terms(const cot_term_reader *reader, cot_term_request request,
+                          cot_term_rows *rows, cot_error *err)
 {
-    enum { TERMS = 4096 };
-    const uint32_t term_count = job->request.meanings->term_count;
-#pragma omp parallel for schedule(dynamic)
-    for (uint32_t first = 0; first < term_count; first += TERMS)
-        for (const term_worker *worker = job->workers; worker < job->workers + threads; worker++)
-            for (uint32_t term = first; term < COT_MIN(first + TERMS, term_count); term++)
-                job->request.articles_of_term[term] += worker->articles[term];
+    *rows = (cot_term_rows){.count = request.count, .is_scattered = request.is_scattered};
+    rows->items = cot_arena_adopt(&rows->arena, cot_alloc(request.count, sizeof *rows->items));
+    if (!rows->items)
+        return cot_fail_memory(err);
+    for (uint32_t w = 0; w < reader->worker_count; w++)
+        reader->workers[w].room = NULL;
+    term_job job = {reader, request, rows};
+    const cot_walk walk = {request.count, RUN, request.span, read_run, &job};
+    return cot_walk_index(reader->meanings->index, walk, err);
 }
 
-cot_status cot_read_terms(const cot_term_request *request, cot_term_rows *rows, cot_error *err)
+void cot_term_articles(const cot_term_reader *reader, uint32_t *articles_of_term)
 {
-    const cot_index *index = request->meanings->index;
-    const uint32_t count = request->count, term_count = request->meanings->term_count;
+    enum { TERMS = 4096 };
+    const uint32_t term_count = reader->meanings->term_count;
+#pragma omp parallel for schedule(dynamic)
+    for (uint32_t first = 0; first < term_count; first += TERMS)
+        for (uint32_t w = 0; w < reader->worker_count; w++)
+            for (uint32_t term = first; term < COT_MIN(first + TERMS, term_count); term++)
+                articles_of_term[term] += reader->workers[w].articles[term];
+}
+
+cot_status cot_term_reader_init(cot_term_reader *reader, const cot_meanings *meanings,
+                                cot_error *err)
+{
     const size_t threads = (size_t)omp_get_max_threads();
-    *rows = (cot_term_rows){.count = count};
-    rows->items = cot_arena_adopt(&rows->arena, cot_alloc(count, sizeof *rows->items));
-    cot_arena arena = {0};
-    term_job job = {*request, rows,
-                    cot_arena_adopt(&arena, cot_alloc_aligned(_Alignof(term_worker),
-                                                              threads * sizeof(term_worker)))};
-    for (size_t w = 0; job.workers && w < threads; w++)
-        job.workers[w] = (term_worker){cot_arena_alloc(&arena, term_count, sizeof(uint16_t)),
-                                       request->articles_of_term
-                                           ? cot_arena_alloc(&arena, term_count, sizeof(uint32_t))
-                                           : NULL};
-    const cot_walk walk = {count, RUN, request->span, read_run, &job};
-    const cot_status status =
-        arena.failed || !rows->items ? cot_fail_memory(err) : cot_walk_index(index, walk, err);
-    if (status == COT_OK && request->articles_of_term)
-        add_counts(&job, threads);
-    for (size_t w = 0; job.workers && w < threads; w++)
-        free(job.workers[w].tokens);
-    cot_arena_free(&arena);
-    return status;
+    *reader = (cot_term_reader){meanings};
+    cot_arena *arena = &reader->arena;
+    reader->workers = cot_arena_adopt(
+        arena, cot_alloc_aligned(_Alignof(term_worker), threads * sizeof(term_worker)));
+    while (!arena->failed && reader->worker_count < threads)
+        reader->workers[reader->worker_count++] =
+            (term_worker){cot_arena_alloc(arena, meanings->term_count, sizeof(uint16_t)),
+                          cot_arena_alloc(arena, meanings->term_count, sizeof(uint32_t))};
+    return arena->failed ? cot_fail_memory(err) : COT_OK;
+}
+
+void cot_term_reader_free(cot_term_reader *reader)
+{
+    for (uint32_t w = 0; w < reader->worker_count; w++)
+        free(reader->workers[w].tokens);
+    cot_arena_free(&reader->arena);
+    *reader = (cot_term_reader){0};
 }

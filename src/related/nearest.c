@@ -7,7 +7,6 @@
 
 #include "base/error.h"
 #include "machine/wide.h"
-#include "related/postings.h"
 
 #include <omp.h>
 #include <string.h>
@@ -72,24 +71,24 @@ static size_t find_lists(const cot_block_search *block, uint32_t kernel, kernel_
     const cot_probes probes = queries->probes[kernel];
     const cot_term_row *own = &queries->rows.items[kernel];
     posting_list *lists = search->room.lists;
-    uint64_t total = 1;
     size_t postings = 0;
+    uint32_t count = 0;
     for (uint32_t i = 0; i < probes.count; i++) {
-        const uint32_t term = own->terms[i] >> COT_COUNT_BITS;
-        const uint32_t *end = cot_lists_at(&block->postings, (size_t)term + 1);
-        size_t length = cot_lists_length(&block->postings, term);
+        const size_t list = block->probes.list_of_term[own->terms[i] >> COT_COUNT_BITS];
+        const uint32_t *end = cot_lists_at(&block->postings, list + 1);
+        size_t length = cot_lists_length(&block->postings, list);
         if (i >= probes.whole)
             length = (size_t)ceilf((float)length * probes.share);
-        lists[i] =
-            (posting_list){end - length, end - length, end, cot_query_weight(queries, own, i)};
-        __builtin_prefetch(lists[i].first);
+        lists[count] = (posting_list){end - length, end - length, end, i};
+        __builtin_prefetch(end - length);
         postings += length;
-        total += lists[i].multiplier;
+        count += length > 0;
     }
-    const double scale = (INT16_MAX - 1.0 - probes.count) / (double)total;
-    for (uint32_t i = 0; i < probes.count; i++)
-        lists[i].multiplier = (uint32_t)(lists[i].multiplier * scale);
-    search->list_count = probes.count;
+    const double scale = (INT16_MAX - 1.0 - probes.count) / probes.weight;
+    for (uint32_t i = 0; i < count; i++)
+        lists[i].multiplier =
+            (uint32_t)(cot_query_weight(queries, own, lists[i].multiplier) * scale);
+    search->list_count = count;
     return postings;
 }
 
@@ -244,18 +243,19 @@ void cot_block_search_run(const cot_block_search *block, uint32_t first, uint32_
                           const cot_nearest *nearest)
 {
     const uint32_t article_count = block->articles->count;
+    const uint32_t seen = block->articles_before + article_count;
     /* Most of an early shortlist would be displaced later. The root allows for a subject whose
      * articles all come early. */
     const uint32_t quota =
-        (uint32_t)fmax(LEAST_QUOTA, block->shortlist * sqrt(1 - block->share_left));
-#pragma omp parallel for schedule(dynamic, 16)
+        (uint32_t)fmax(LEAST_QUOTA, block->shortlist * sqrt((double)seen / block->article_count));
+#pragma omp parallel for schedule(dynamic, 4)
     for (uint32_t i = first; i < end; i++) {
         const uint32_t kernel = block->kernels[i];
         kernel_search search = {block->workers[omp_get_thread_num()],
                                 .floor = COT_MIN(nearest->floors[kernel], COT_NEAREST_LEVELS),
                                 .capacity = block->shortlist};
         search.least = least_of_level(search.floor);
-        if (!block->is_first) {
+        if (block->articles_before > 0) {
             search.shortlist = nearest->shortlists[kernel];
             for (uint32_t level = search.floor; level < COT_NEAREST_LEVELS; level++)
                 search.reaching += search.shortlist.counts[level];
@@ -265,7 +265,7 @@ void cot_block_search_run(const cot_block_search *block, uint32_t first, uint32_
         else
             search_in_tiles(&search, article_count);
         nearest->floors[kernel] = (uint8_t)search.floor;
-        if (block->share_left > 0)
+        if (seen < block->article_count)
             nearest->shortlists[kernel] = search.shortlist;
         const uint32_t count = settle_candidates(&search, quota);
         if (count > 0)
@@ -273,43 +273,37 @@ void cot_block_search_run(const cot_block_search *block, uint32_t first, uint32_
     }
 }
 
-static void mark_probes(const cot_block_search *block, bool *probed)
+cot_status cot_block_search_prepare(cot_block_search *search, uint32_t block_size, cot_error *err)
 {
-    const cot_queries *queries = block->queries;
-#pragma omp parallel for schedule(dynamic, 256)
-    for (uint32_t i = 0; i < block->kernel_count; i++) {
-        const uint32_t *terms = queries->rows.items[block->kernels[i]].terms;
-        for (uint32_t p = 0; p < queries->probes[block->kernels[i]].count; p++)
-            if (!__atomic_load_n(&probed[terms[p] >> COT_COUNT_BITS], __ATOMIC_RELAXED))
-                __atomic_store_n(&probed[terms[p] >> COT_COUNT_BITS], true, __ATOMIC_RELAXED);
-    }
-}
-
-cot_status cot_block_search_prepare(cot_block_search *block, cot_error *err)
-{
-    cot_arena *arena = &block->arena;
+    cot_arena *arena = &search->arena;
     const size_t threads = (size_t)omp_get_max_threads();
-    const size_t width = block->articles->count + 1;
-    const uint32_t term_count = block->queries->term_count;
-    bool *probed = cot_arena_alloc(arena, term_count, sizeof *probed);
-    block->workers = cot_arena_alloc(arena, threads, sizeof *block->workers);
+    search->workers = cot_arena_alloc(arena, threads, sizeof *search->workers);
     for (size_t w = 0; !arena->failed && w < threads; w++)
-        block->workers[w] = (block_worker){
-            cot_arena_alloc(arena, WIDE_TILE, sizeof(int16_t)),
-            cot_arena_alloc(arena, term_count, sizeof(uint32_t)),
+        search->workers[w] = (block_worker){
+            cot_arena_adopt(arena, cot_alloc_sparse(WIDE_TILE, sizeof(int16_t))),
+            cot_arena_alloc(arena, search->queries->term_count, sizeof(uint32_t)),
             cot_arena_alloc(arena, FILTER, sizeof(int8_t)),
-            cot_arena_alloc(arena, WIDE_TILE + 1, sizeof(uint32_t)),
-            cot_arena_adopt(arena, cot_alloc_sparse(width, sizeof(uint32_t))),
+            cot_arena_adopt(arena, cot_alloc_sparse(WIDE_TILE + 1, sizeof(uint32_t))),
+            cot_arena_adopt(arena, cot_alloc_sparse(block_size, sizeof(uint32_t))),
             cot_arena_alloc(arena, COT_MAX_PROBES, sizeof(posting_list)),
         };
-    if (arena->failed)
-        return cot_fail_memory(err);
-    mark_probes(block, probed);
-    return cot_make_postings(block->articles, block->queries, probed, &block->postings, err);
+    return arena->failed ? cot_fail_memory(err)
+                         : cot_probe_terms_find(search->queries, search->kernels,
+                                                search->kernel_count, &search->probes, err);
 }
 
-void cot_block_search_free(cot_block_search *block)
+cot_status cot_block_search_load(cot_block_search *search, const cot_term_rows *articles,
+                                 uint32_t articles_before, cot_error *err)
 {
-    cot_lists_free(&block->postings);
-    cot_arena_free(&block->arena);
+    search->articles = articles;
+    search->articles_before = articles_before;
+    cot_lists_free(&search->postings);
+    return cot_make_postings(articles, search->queries, &search->probes, &search->postings, err);
+}
+
+void cot_block_search_free(cot_block_search *search)
+{
+    cot_lists_free(&search->postings);
+    cot_probe_terms_free(&search->probes);
+    cot_arena_free(&search->arena);
 }

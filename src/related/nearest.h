@@ -3,7 +3,7 @@
 #define COT_RELATED_NEAREST_H
 
 #include "base/memory.h"
-#include "related/queries.h"
+#include "related/postings.h"
 #include "related/vectors.h"
 
 enum {
@@ -41,25 +41,32 @@ static inline cot_hits cot_nearest_hits(const cot_nearest *nearest, size_t kerne
                       nearest->similarities + kernel * COT_NEIGHBOURS};
 }
 
-/* One block, ready to be searched. The caller sets the first seven, which are borrowed. */
+/* Some kernels' search of some articles. The caller sets the first five; it borrows the pointers.
+ */
 typedef struct {
     const cot_queries *queries;
-    const cot_term_rows *articles;
-    const uint32_t *kernels; /* those that will search it */
-    uint32_t kernel_count;
+    const uint32_t *kernels;
+    uint32_t kernel_count, article_count;
     uint32_t shortlist; /* how many of its most promising articles a kernel scores; under 2^16 */
-    double share_left;  /* of the articles that those kernels search, in later blocks */
-    bool is_first;
-    cot_lists postings; /* by probe: position << 8 | local weight in 255ths */
+    cot_probe_terms probes;
     struct cot_block_worker *workers;
     cot_arena arena;
+    /* The block in hand. */
+    const cot_term_rows *articles;
+    uint32_t articles_before;
+    cot_lists postings;
 } cot_block_search;
 
-/* Free the search after a failure too. */
-COT_MUST_USE cot_status cot_block_search_prepare(cot_block_search *block, cot_error *err);
+/* For blocks of up to `block_size` articles. Free the search after a failure too. */
+COT_MUST_USE cot_status cot_block_search_prepare(cot_block_search *search, uint32_t block_size,
+                                                 cot_error *err);
+/* Borrows the articles until the next call. */
+COT_MUST_USE cot_status cot_block_search_load(cot_block_search *search,
+                                              const cot_term_rows *articles,
+                                              uint32_t articles_before, cot_error *err);
 /* Offers the block's articles, each kernel's own excepted, to kernels[first] up to kernels[end]. */
 void cot_block_search_run(const cot_block_search *block, uint32_t first, uint32_t end,
                           const cot_nearest *nearest);
-void cot_block_search_free(cot_block_search *block);
+void cot_block_search_free(cot_block_search *search);
 
 #endif

@@ -16,8 +16,8 @@
 
 enum { POSTINGS_PER_ARTICLE = 10000, SHORTLIST = 400 };
 enum { FEWEST_POSTINGS = 20000 }; /* for a kernel; all there are, in a small corpus */
-enum { SMALL_BLOCK = 1 << 18, BLOCK_ROWS_PER_KERNEL = 4 };
-enum { SAMPLE_ARTICLES = SMALL_BLOCK / 4, SPARSEST_SAMPLE = 32 };
+enum { SMALL_BLOCK = 1 << 16, USUAL_BLOCK = 1 << 18 };
+enum { SAMPLE_ARTICLES = 1 << 16, SPARSEST_SAMPLE = 32 };
 enum { SECONDS_BETWEEN_SAVES = 600, KERNELS_PER_TURN = 2048, MANY_KERNELS = 8192 };
 enum { BYTES_PER_KERNEL = 2000, BYTES_PER_BLOCK_ROW = 900, BYTES_PER_ARTICLE = 40 };
 enum { THREAD_BYTES_PER_ROOT = 16000 };
@@ -27,11 +27,11 @@ typedef struct {
     cot_search_state *state;
     cot_search_saver saver;
     cot_meanings meanings;
+    cot_term_reader reader;
     cot_selection articles;
     cot_term_rows first_block; /* kept from counting, if that was of all */
     cot_queries queries;
     cot_update_plan plan;
-    bool is_heavy; /* enough kernels search all that huge pages repay their cost */
     cot_progress progress;
     double saved;
 } search_job;
@@ -43,13 +43,18 @@ typedef struct {
     uint32_t block_size; /* the most */
 } search_pass;
 
-/* Each block costs each kernel a fixed time, so many kernels take large ones. An update has few
- * that search all. No shard may choose otherwise, since the blocks affect the hits. */
-static uint32_t choose_block_size(const cot_neighbour_search *search)
+/* A block costs each kernel a fixed time, so many kernels take large ones, and a few take one that
+ * stays in the cache. Blocks affect the hits, so all shards must choose alike. */
+static uint32_t choose_block_size(uint64_t kernel_count, uint32_t article_count)
 {
-    const uint64_t wanted =
-        search->last->store ? 0 : (uint64_t)search->kernels->count * BLOCK_ROWS_PER_KERNEL;
-    return (uint32_t)COT_MIN(COT_MAX(wanted, SMALL_BLOCK), COT_NEAREST_BLOCK);
+    if (kernel_count < MANY_KERNELS && article_count > USUAL_BLOCK)
+        return SMALL_BLOCK;
+    return (uint32_t)COT_MIN(COT_MAX(4 * kernel_count, USUAL_BLOCK), COT_NEAREST_BLOCK);
+}
+
+static bool is_heavy(const search_job *job)
+{
+    return job->plan.afresh_count >= MANY_KERNELS;
 }
 
 static uint32_t blocks_of(const search_pass *pass)
@@ -57,18 +62,18 @@ static uint32_t blocks_of(const search_pass *pass)
     return (uint32_t)cot_piece_count(pass->document_count, pass->block_size);
 }
 
-/* Adds to `articles_of_term`, unless that is NULL. */
 static cot_status read_block(const search_job *job, const search_pass *pass, uint32_t block,
-                             uint32_t *articles_of_term, cot_term_rows *rows, cot_error *err)
+                             bool is_counted, cot_term_rows *rows, cot_error *err)
 {
     const uint32_t first = block * pass->block_size;
     const uint32_t count = COT_MIN(pass->document_count - first, pass->block_size);
     const uint64_t span = (uint64_t)job->articles.count * count / pass->document_count;
-    const cot_term_request request = {&job->meanings,  pass->documents + first, count,
-                                      (uint32_t)span,  job->is_heavy,           &job->queries.rows,
-                                      articles_of_term};
-    const cot_status status = cot_read_terms(&request, rows, err);
-    cot_release_segments(job->search->index);
+    const cot_term_request request = {pass->documents + first, count,
+                                      (uint32_t)span,          is_heavy(job),
+                                      &job->queries.rows,      is_counted};
+    const cot_status status = cot_read_terms(&job->reader, request, rows, err);
+    if (count >= SMALL_BLOCK / 2)
+        cot_release_segments(job->search->index);
     return status;
 }
 
@@ -80,12 +85,13 @@ static cot_status read_kernels(search_job *job, cot_shard shard, cot_error *err)
         return cot_fail_memory(err);
     for (size_t i = 0; i < count; i++)
         documents[i] = job->search->kernels->documents[shard.index + i * shard.count];
-    const cot_term_request request = {&job->meanings, documents, count, job->articles.count,
-                                      job->is_heavy};
-    const cot_status status =
-        cot_meanings_learn(job->search->index, documents, count, &job->meanings, err) == COT_OK
-            ? cot_read_terms(&request, &job->queries.rows, err)
-            : err->status;
+    const cot_term_request request = {documents, count, job->articles.count, is_heavy(job)};
+    cot_status status =
+        cot_meanings_learn(job->search->index, documents, count, &job->meanings, err);
+    if (status == COT_OK)
+        status = cot_term_reader_init(&job->reader, &job->meanings, err);
+    if (status == COT_OK)
+        status = cot_read_terms(&job->reader, request, &job->queries.rows, err);
     free(documents);
     return status;
 }
@@ -93,7 +99,7 @@ static cot_status read_kernels(search_job *job, cot_shard shard, cot_error *err)
 /* Terms are counted in one of this many articles. */
 static uint32_t sample_stride(const cot_selection *articles)
 {
-    return articles->count <= SMALL_BLOCK
+    return articles->count <= USUAL_BLOCK
                ? 1
                : COT_MIN(articles->count / SAMPLE_ARTICLES, SPARSEST_SAMPLE);
 }
@@ -116,13 +122,15 @@ static cot_status count_terms(search_job *job, uint32_t *articles_of_term, cot_e
     for (size_t i = 0; i < count; i++)
         documents[i] = articles->documents[documents[i]];
     const search_pass sample = {documents, .document_count = (uint32_t)count,
-                                .block_size = SMALL_BLOCK};
+                                .block_size =
+                                    choose_block_size(job->plan.afresh_count, articles->count)};
     cot_status status = COT_OK;
     for (uint32_t b = 0; status == COT_OK && b < blocks_of(&sample); b++) {
-        status = read_block(job, &sample, b, articles_of_term, &job->first_block, err);
+        status = read_block(job, &sample, b, true, &job->first_block, err);
         if (count < articles->count)
             cot_term_rows_free(&job->first_block);
     }
+    cot_term_articles(&job->reader, articles_of_term);
     free(documents);
     return status;
 }
@@ -156,28 +164,19 @@ static cot_status save_if_due(search_job *job, cot_error *err)
     return status == COT_OK && stops ? cot_fail(err, COT_INTERRUPTED, "stopped") : status;
 }
 
-static cot_status search_block(search_job *job, const search_pass *pass, uint32_t number,
-                               const cot_term_rows *rows, cot_error *err)
+static cot_status search_block(search_job *job, const cot_block_search *block, cot_error *err)
 {
     cot_search_state *state = job->state;
-    const double seen = (double)number * pass->block_size + rows->count;
-    cot_block_search block = {&job->queries,
-                              rows,
-                              pass->kernels,
-                              pass->kernel_count,
-                              job->search->effort * SHORTLIST,
-                              1 - seen / pass->document_count,
-                              number == 0};
     const uint32_t turn = KERNELS_PER_TURN * (uint32_t)omp_get_max_threads();
-    cot_status status = cot_block_search_prepare(&block, err);
-    while (status == COT_OK && state->kernels_done < pass->kernel_count) {
-        const uint32_t first = state->kernels_done, end = COT_MIN(first + turn, pass->kernel_count);
-        cot_block_search_run(&block, first, end, &state->nearest);
+    cot_status status = COT_OK;
+    while (status == COT_OK && state->kernels_done < block->kernel_count) {
+        const uint32_t first = state->kernels_done,
+                       end = COT_MIN(first + turn, block->kernel_count);
+        cot_block_search_run(block, first, end, &state->nearest);
         state->kernels_done = end;
-        cot_progress_advance(&job->progress, (uint64_t)(end - first) * rows->count);
+        cot_progress_advance(&job->progress, (uint64_t)(end - first) * block->articles->count);
         status = save_if_due(job, err);
     }
-    cot_block_search_free(&block);
     return status;
 }
 
@@ -186,21 +185,31 @@ static cot_status run_pass(search_job *job, const search_pass *pass, uint32_t fi
 {
     cot_search_state *state = job->state;
     const uint32_t end = first + blocks_of(pass);
-    cot_status status = COT_OK;
-    for (; status == COT_OK && state->blocks_done < end; state->blocks_done++) {
+    if (pass->kernel_count == 0 || state->blocks_done >= end) {
+        state->blocks_done = COT_MAX(state->blocks_done, end);
+        return COT_OK;
+    }
+    cot_block_search search = {&job->queries, pass->kernels, pass->kernel_count,
+                               pass->document_count, job->search->effort * SHORTLIST};
+    cot_status status = cot_block_search_prepare(&search, pass->block_size, err);
+    while (status == COT_OK && state->blocks_done < end) {
         cot_term_rows rows = {0};
         const uint32_t block = state->blocks_done - first;
         if (pass->documents == job->articles.documents && job->first_block.items) {
             rows = job->first_block;
             job->first_block = (cot_term_rows){0};
-        } else if (pass->kernel_count > 0) {
-            status = read_block(job, pass, block, NULL, &rows, err);
+        } else if ((status = read_block(job, pass, block, false, &rows, err)) == COT_INTERRUPTED) {
+            status = save_if_due(job, err);
         }
-        if (status == COT_OK && pass->kernel_count > 0)
-            status = search_block(job, pass, block, &rows, err);
+        if (status == COT_OK)
+            status = cot_block_search_load(&search, &rows, block * pass->block_size, err);
+        if (status == COT_OK)
+            status = search_block(job, &search, err);
         cot_term_rows_free(&rows);
+        state->blocks_done++;
         state->kernels_done = 0;
     }
+    cot_block_search_free(&search);
     return status;
 }
 
@@ -211,9 +220,10 @@ static cot_status run_passes(search_job *job, cot_error *err)
     for (uint32_t i = 0; i < plan->corpus.changed_count; i++)
         plan->corpus.changed[i] = job->articles.documents[plan->corpus.changed[i]];
     const search_pass changes = {plan->corpus.changed, plan->kernels, plan->corpus.changed_count,
-                                 plan->kept_count, SMALL_BLOCK};
+                                 plan->kept_count, USUAL_BLOCK};
     const search_pass all = {job->articles.documents, plan->kernels + plan->kept_count,
-                             job->articles.count, afresh, choose_block_size(job->search)};
+                             job->articles.count, afresh,
+                             choose_block_size(plan->afresh_count, job->articles.count)};
     if (plan->kept_count > 0)
         cot_log_info("%u kernels keep their neighbours and search %u new or revised articles; %u "
                      "search all",
@@ -243,7 +253,6 @@ static cot_status prepare(search_job *job, cot_shard shard, cot_error *err)
         cot_plan_update(job->search->last, job->search->kernels, shard, &state->corpus,
                         resumes ? NULL : &state->nearest, &job->plan, err) != COT_OK)
         return err->status;
-    job->is_heavy = state->nearest.kernel_count - job->plan.kept_count >= MANY_KERNELS;
     return read_kernels(job, shard, err) == COT_OK ? prepare_queries(job, err) : err->status;
 }
 
@@ -252,11 +261,12 @@ static cot_status fit_threads(const cot_neighbour_search *search, uint32_t kerne
                               uint32_t *threads, cot_error *err)
 {
     const uint64_t articles = cot_index_describe(search->index)->article_count;
-    const uint64_t rows = COT_MIN(articles, choose_block_size(search));
+    const uint64_t rows =
+        COT_MIN(articles, choose_block_size(search->kernels->count, (uint32_t)articles));
     const uint64_t shared = (uint64_t)kernel_count * BYTES_PER_KERNEL + rows * BYTES_PER_BLOCK_ROW +
                             articles * BYTES_PER_ARTICLE;
     const uint64_t each =
-        (uint64_t)(sqrt(kernel_count) * THREAD_BYTES_PER_ROOT) + SMALL_BLOCK * sizeof(uint32_t);
+        (uint64_t)(sqrt(kernel_count) * THREAD_BYTES_PER_ROOT) + USUAL_BLOCK * sizeof(uint32_t);
     return cot_fit_threads(shared, each, "finding neighbours", threads, err);
 }
 
@@ -280,6 +290,7 @@ cot_status cot_search_neighbours(const cot_neighbour_search *search, cot_shard s
                      "search",
                      state->nearest.kernel_count, job.articles.count, counted - started,
                      cot_seconds() - counted);
+    cot_term_reader_free(&job.reader);
     cot_meanings_free(&job.meanings);
     cot_selection_free(&job.articles);
     cot_term_rows_free(&job.first_block);

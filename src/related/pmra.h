@@ -57,6 +57,7 @@ typedef struct {
 typedef struct {
     cot_term_row *items;
     uint32_t count;
+    bool is_scattered; /* they will be read often and in no order, which repays huge pages */
     cot_arena arena;
 } cot_term_rows;
 

@@ -4,8 +4,21 @@
 
 #include "related/queries.h"
 
-/* Each `wanted` term gets its articles, ascending: position << 8 | local weight in 255ths. */
+/* The terms that some kernels probe, each with the number of its list. Owns its arrays. */
+typedef struct {
+    bool *is_probe;
+    uint32_t *list_of_term, count;
+} cot_probe_terms;
+
+/* Free the terms after a failure too. */
+COT_MUST_USE cot_status cot_probe_terms_find(const cot_queries *queries, const uint32_t *kernels,
+                                             uint32_t kernel_count, cot_probe_terms *terms,
+                                             cot_error *err);
+void cot_probe_terms_free(cot_probe_terms *terms);
+
+/* Each list holds its articles, ascending: position << 8 | local weight in 255ths. */
 COT_MUST_USE cot_status cot_make_postings(const cot_term_rows *articles, const cot_queries *queries,
-                                          const bool *wanted, cot_lists *postings, cot_error *err);
+                                          const cot_probe_terms *terms, cot_lists *postings,
+                                          cot_error *err);
 
 #endif

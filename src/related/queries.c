@@ -99,9 +99,15 @@ cot_status cot_queries_prepare(cot_queries *queries, const cot_term_census *cens
         terms[term] = (term_facts){merit_of(articles, idf), (float)articles};
     }
 #pragma omp parallel for schedule(dynamic, 256)
-    for (uint32_t kernel = 0; kernel < rows->count; kernel++)
-        queries->probes[kernel] =
-            choose_probes(&rules, rows->items[kernel].terms, rows->items[kernel].count);
+    for (uint32_t kernel = 0; kernel < rows->count; kernel++) {
+        const cot_term_row *row = &rows->items[kernel];
+        cot_probes probes = choose_probes(&rules, row->terms, row->count);
+        uint64_t weight = 1;
+        for (uint32_t i = 0; i < probes.count; i++)
+            weight += cot_query_weight(queries, row, i);
+        probes.weight = (double)weight;
+        queries->probes[kernel] = probes;
+    }
     free(terms);
     return COT_OK;
 }

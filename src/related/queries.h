@@ -13,6 +13,7 @@ enum { COT_MAX_PROBES = 4096 };
 typedef struct {
     uint16_t whole, count;
     float share;
+    double weight; /* of them all, plus one */
 } cot_probes;
 
 /* Owns its arrays. */

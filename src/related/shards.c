@@ -167,8 +167,10 @@ static cot_status take_shard(const cot_kernels *kernels, shard_file *file,
         size_t count = COT_NEIGHBOURS;
         while (count > 1 && from.similarities[count - 1] == 0)
             count--;
-        memmove(to.pmids, from.pmids, count * sizeof *to.pmids);
-        memmove(to.similarities, from.similarities, count * sizeof *to.similarities);
+        if (to.pmids != from.pmids) {
+            memcpy(to.pmids, from.pmids, count * sizeof *to.pmids);
+            memcpy(to.similarities, from.similarities, count * sizeof *to.similarities);
+        }
         to.pmids[0] = kernels->pmids[kernel];
         neighbours->lists.offsets[kernel + 1] = count;
         neighbours->floors[kernel] = nearest.floors[i];

@@ -49,34 +49,37 @@ cot_status cot_plan_update(const cot_last_build *last, const cot_kernels *kernel
     if (cot_compare_corpora(&then->corpus, corpus, &plan->corpus, err) != COT_OK)
         return err->status;
     plan->kernels = cot_alloc(count, sizeof *plan->kernels);
-    bool *keeps = plan->kernels ? cot_alloc(count, sizeof *keeps) : NULL;
+    bool *keeps = plan->kernels ? cot_alloc(kernels->count, sizeof *keeps) : NULL;
     if (!keeps)
         return cot_fail_memory(err);
-    uint32_t kept = 0;
-#pragma omp parallel for schedule(dynamic, 256) reduction(+ : kept)
-    for (uint32_t kernel = 0; kernel < count; kernel++) {
-        const size_t number = shard.index + (size_t)kernel * shard.count;
+    uint32_t afresh = 0;
+#pragma omp parallel for schedule(dynamic, 256) reduction(+ : afresh)
+    for (uint32_t number = 0; number < kernels->count; number++) {
         const uint32_t pmid = kernels->pmids[number], old = cot_last_number(last, number);
-        const cot_hits hits = nearest ? cot_nearest_hits(nearest, kernel) : (cot_hits){0};
-        keeps[kernel] = old != COT_NONE && !cot_is_gone(&plan->corpus, pmid) &&
+        const uint32_t kernel = number / shard.count;
+        const bool takes = nearest && number % shard.count == shard.index;
+        const cot_hits hits = takes ? cot_nearest_hits(nearest, kernel) : (cot_hits){0};
+        keeps[number] = old != COT_NONE && !cot_is_gone(&plan->corpus, pmid) &&
                         !is_due(pmid, then->corpus.turnover, corpus->turnover) &&
-                        keep_hits(then, old, &plan->corpus, nearest ? &hits : NULL);
-        if (keeps[kernel] && nearest)
+                        keep_hits(then, old, &plan->corpus, takes ? &hits : NULL);
+        if (keeps[number] && takes)
             nearest->floors[kernel] = then->floors[old];
-        kept += keeps[kernel];
+        afresh += !keeps[number];
     }
+    plan->afresh_count = afresh;
+    for (uint32_t kernel = 0; kernel < count; kernel++)
+        if (keeps[shard.index + kernel * shard.count])
+            plan->kernels[plan->kept_count++] = kernel;
     /* Kernels of one gene read many of the same postings and articles, so they go together. */
     const cot_lists *by_gene = &kernels->kernels_of_gene;
-    for (uint32_t gene = 0; gene < by_gene->count; gene++)
+    for (uint32_t gene = 0, next = plan->kept_count; gene < by_gene->count; gene++)
         for (uint64_t at = by_gene->offsets[gene]; at < by_gene->offsets[gene + 1]; at++) {
-            const uint32_t number = by_gene->values[at], kernel = number / shard.count;
-            if (number % shard.count == shard.index &&
-                *cot_lists_at(&kernels->genes_of_kernel, number) == gene && !keeps[kernel])
-                plan->kernels[kept++] = kernel;
+            const uint32_t number = by_gene->values[at];
+            if (!keeps[number] && number % shard.count == shard.index) {
+                plan->kernels[next++] = number / shard.count;
+                keeps[number] = true;
+            }
         }
-    for (uint32_t kernel = 0; kernel < count; kernel++)
-        if (keeps[kernel])
-            plan->kernels[plan->kept_count++] = kernel;
     free(keeps);
     return COT_OK;
 }

@@ -11,6 +11,7 @@ typedef struct {
     /* The shard's kernels: first those that keep their hits and search the changed articles, then
      * those that search all. */
     uint32_t *kernels, kept_count;
+    uint32_t afresh_count; /* of the kernels of all shards: those that search all */
 } cot_update_plan;
 
 /* Compares the corpus with that of the last build, which may be empty, and sets its turnover.

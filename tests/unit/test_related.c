@@ -43,7 +43,7 @@ TEST(base_weights_are_the_papers)
     cot_lists_free(&neighbours);
 }
 
-enum { TERMS = 3000, MOST_TERMS = 60, KERNELS = 24, BLOCKS = 3, BLOCK_PMIDS = 100000 };
+enum { TERMS = 3000, MOST_TERMS = 60, KERNELS = 24, BLOCKS = 3, BLOCK_PMIDS = 200000 };
 enum { HITS = COT_NEIGHBOURS - 1 };
 
 /* Low terms are common, and those below `lowest` are not used. */
@@ -138,14 +138,14 @@ static void compare_with_brute_force(const uint32_t sizes[BLOCKS], uint32_t lowe
         kernels[k] = k;
     prepare_sample(&sample, sizes, lowest, 1e9);
     assert_ok(cot_nearest_init(&nearest, KERNELS, &err));
-    for (uint32_t b = 0; b < BLOCKS; b++) {
-        cot_block_search block = {
-            &sample.queries, &sample.blocks[b], kernels, KERNELS, 400, b + 1 < BLOCKS ? 1e-9 : 0,
-            b == 0};
-        assert_ok(cot_block_search_prepare(&block, &err));
-        cot_block_search_run(&block, 0, KERNELS, &nearest);
-        cot_block_search_free(&block);
+    cot_block_search search = {&sample.queries, kernels, KERNELS, sizes[0] + sizes[1] + sizes[2],
+                               400};
+    assert_ok(cot_block_search_prepare(&search, search.article_count, &err));
+    for (uint32_t b = 0, before = 0; b < BLOCKS; before += sizes[b++]) {
+        assert_ok(cot_block_search_load(&search, &sample.blocks[b], before, &err));
+        cot_block_search_run(&search, 0, KERNELS, &nearest);
     }
+    cot_block_search_free(&search);
     for (uint32_t k = 0; k < KERNELS; k++) {
         uint64_t best[HITS];
         best_by_brute_force(&sample, k, best);
@@ -163,8 +163,8 @@ static void compare_with_brute_force(const uint32_t sizes[BLOCKS], uint32_t lowe
 
 TEST(a_search_that_probes_every_term_equals_brute_force)
 {
-    compare_with_brute_force((uint32_t[]){40000, 5000, 257}, 0);   /* in tiles */
-    compare_with_brute_force((uint32_t[]){20000, 1, 20000}, 1200); /* posting by posting */
+    compare_with_brute_force((uint32_t[]){40000, 5000, 257}, 0);    /* in tiles */
+    compare_with_brute_force((uint32_t[]){20000, 1, 140000}, 1200); /* posting by posting */
     compare_with_brute_force((uint32_t[]){30, 0, 33}, 0);
 }
 
