@@ -10,12 +10,19 @@
 /* A move must gain this share of the node's mass squared, so that rounding cannot cause cycles. */
 static const double LEAST_GAIN = 1e-9;
 
+/* A shrunk graph that keeps this share of its nodes as parts would hardly change in another round.
+ */
+static const double SETTLED_SHARE = 0.875;
+
+enum { PREFETCHED_TIES = 16, PREFETCH_NODES = 4 };
+
 /* Each array has one item for every vertex of the first, largest graph. */
 typedef struct {
     double resolution;
     cot_random *random;
     cot_tally tally;
     double *group_masses;
+    double *leads; /* by node: how much more it gains in its group than in the next best */
     uint32_t *group_sizes, *order, *scratch;
     uint32_t *groups, *parts; /* by node */
     uint32_t *nodes;          /* by vertex: the node that holds it */
@@ -34,6 +41,7 @@ static cot_status polisher_init(polisher *p, uint32_t count, double resolution, 
     *p = (polisher){.resolution = resolution, .random = random};
     p->tally = cot_tally_make(&p->arena, count);
     p->group_masses = cot_arena_alloc(&p->arena, count, sizeof *p->group_masses);
+    p->leads = cot_arena_alloc(&p->arena, count, sizeof *p->leads);
     p->waiting = cot_arena_alloc(&p->arena, count, sizeof *p->waiting);
     uint32_t **arrays[] = {&p->group_sizes, &p->order, &p->scratch,
                            &p->groups,      &p->parts, &p->nodes};
@@ -58,24 +66,38 @@ static void shuffle_nodes(polisher *p, uint32_t count)
     cot_random_sample(p->random, p->order, count, count);
 }
 
-/* The tallied group in which a node of this mass gains most, if more than *gain; else COT_NONE. */
-static uint32_t best_group(polisher *p, double mass, double *gain)
+typedef struct {
+    uint32_t group;
+    double gain, next_gain;
+} choice;
+
+/* Sets the tallied groups against the best so far, for a node of this mass. Clears the tally. */
+static inline choice best_group(const polisher *p, cot_tally *tally, double mass, choice best)
 {
-    const double price = p->resolution * mass;
-    uint32_t best = COT_NONE;
-    for (uint32_t i = 0; i < p->tally.count; i++) {
-        const uint32_t group = p->tally.keys[i];
-        const double offered = p->tally.sums[group] - price * p->group_masses[group];
-        if (offered > *gain) {
-            *gain = offered;
-            best = group;
-        }
+    const double price = p->resolution * mass, *masses = p->group_masses;
+    for (uint32_t i = 0; i < tally->count; i++) {
+        const uint32_t group = tally->keys[i];
+        const double offered = tally->sums[group] - price * masses[group];
+        tally->sums[group] = 0;
+        best.next_gain = COT_MAX(best.next_gain, COT_MIN(offered, best.gain));
+        best.group = offered > best.gain ? group : best.group;
+        best.gain = COT_MAX(offered, best.gain);
     }
-    cot_tally_clear(&p->tally);
+    tally->count = 0;
     return best;
 }
 
-/* Visits every node, and again whenever a neighbour has moved, until none gains from a move. */
+/* Nodes come in random order, so their ties are seldom in the cache. */
+static inline void prefetch_ties(const cot_tie_graph *graph, uint32_t node)
+{
+    const size_t first = graph->offsets[node];
+    for (size_t ahead = 0; ahead <= PREFETCHED_TIES; ahead += PREFETCHED_TIES) {
+        __builtin_prefetch(graph->neighbours + first + ahead);
+        __builtin_prefetch(graph->strengths + first + ahead);
+    }
+}
+
+/* Visits every node, and again whenever its neighbours' moves may have used up its lead. */
 static void move_nodes(polisher *p, const cot_tie_graph *graph)
 {
     const uint32_t count = graph->count;
@@ -94,19 +116,20 @@ static void move_nodes(polisher *p, const cot_tie_graph *graph)
         const uint32_t first = graph->offsets[v], end = graph->offsets[v + 1];
         const double mass = graph->masses[v];
         p->waiting[v] = false;
+        prefetch_ties(graph, p->order[COT_MIN(head + PREFETCH_NODES, count - 1)]);
         cot_tally tally = p->tally;
         for (uint32_t i = first; i < end; i++)
             cot_tally_add(&tally, groups[graph->neighbours[i]], graph->strengths[i]);
-        p->tally = tally;
         p->group_masses[old] -= mass;
         p->group_sizes[old]--;
-        double gain = tally.sums[old] * (1 + LEAST_GAIN) -
-                      p->resolution * mass * (p->group_masses[old] - LEAST_GAIN * mass);
-        uint32_t chosen = best_group(p, mass, &gain);
-        if (gain < 0)
-            chosen = p->group_sizes[old] > 0 ? unused[--unused_count] : old;
-        else if (chosen == COT_NONE)
-            chosen = old;
+        const double stay = tally.sums[old] * (1 + LEAST_GAIN) -
+                            p->resolution * mass * (p->group_masses[old] - LEAST_GAIN * mass);
+        tally.sums[old] = 0; /* it does not compete with itself */
+        const choice best = best_group(p, &tally, mass, (choice){old, stay, 0});
+        const uint32_t chosen = best.gain >= 0            ? best.group
+                                : p->group_sizes[old] > 0 ? unused[--unused_count]
+                                                          : old;
+        p->leads[v] = fabs(best.gain - best.next_gain);
         p->group_masses[chosen] += mass;
         p->group_sizes[chosen]++;
         if (chosen == old)
@@ -118,7 +141,9 @@ static void move_nodes(polisher *p, const cot_tie_graph *graph)
         }
         for (uint32_t i = first; i < end; i++) {
             const uint32_t u = graph->neighbours[i];
-            if (!p->waiting[u] && groups[u] != chosen) {
+            p->leads[u] -=
+                (double)graph->strengths[i] * ((groups[u] != chosen) + (groups[u] == old));
+            if (p->leads[u] < 0 && !p->waiting[u]) {
                 p->waiting[u] = true;
                 p->order[tail] = u;
                 tail = tail + 1 < count ? tail + 1 : 0;
@@ -137,13 +162,14 @@ static uint32_t find_parts(polisher *p, const cot_tie_graph *graph)
     shuffle_nodes(p, graph->count);
     for (uint32_t n = 0; n < graph->count; n++) {
         const uint32_t v = p->order[n];
+        prefetch_ties(graph, p->order[COT_MIN(n + PREFETCH_NODES, graph->count - 1)]);
         if (p->group_sizes[parts[v]] > 1)
             continue;
         for (uint32_t i = graph->offsets[v]; i < graph->offsets[v + 1]; i++)
             if (p->groups[graph->neighbours[i]] == p->groups[v])
                 cot_tally_add(&p->tally, parts[graph->neighbours[i]], graph->strengths[i]);
-        double gain = 0;
-        const uint32_t chosen = best_group(p, graph->masses[v], &gain);
+        const uint32_t chosen =
+            best_group(p, &p->tally, graph->masses[v], (choice){COT_NONE}).group;
         if (chosen == COT_NONE)
             continue;
         parts[v] = chosen;
@@ -173,17 +199,18 @@ static cot_status shrink(polisher *p, const cot_tie_graph *graph, const uint32_t
     for (uint32_t node = 0; node < count; node++) {
         for (size_t m = members.offsets[node]; m < members.offsets[node + 1]; m++) {
             const uint32_t v = members.values[m];
+            prefetch_ties(graph, members.values[COT_MIN(m + PREFETCH_NODES, graph->count - 1)]);
             masses[node] += graph->masses[v];
             for (uint32_t i = graph->offsets[v]; i < graph->offsets[v + 1]; i++)
                 cot_tally_add(&tally, labels[graph->neighbours[i]], graph->strengths[i]);
         }
         for (uint32_t i = 0; i < tally.count; i++) {
-            if (tally.keys[i] == node)
-                continue;
-            neighbours[end] = tally.keys[i];
-            strengths[end++] = (float)tally.sums[tally.keys[i]];
+            const uint32_t other = neighbours[end] = tally.keys[i];
+            strengths[end] = (float)tally.sums[other];
+            tally.sums[other] = 0;
+            end += other != node;
         }
-        cot_tally_clear(&tally);
+        tally.count = 0;
         offsets[node + 1] = end;
     }
     cot_lists_free(&members);
@@ -203,10 +230,10 @@ static cot_status optimise(polisher *p, const cot_tie_graph *graph, cot_error *e
         move_nodes(p, graph);
         cot_renumber(p->groups, graph->count, p->scratch, graph->count);
         const uint32_t part_count = find_parts(p, graph);
-        if (part_count == graph->count)
-            break;
         for (uint32_t v = 0; v < vertex_count; v++)
             p->nodes[v] = p->parts[p->nodes[v]];
+        if (part_count >= (graph == &shrunk.graph ? SETTLED_SHARE : 1) * graph->count)
+            break;
         /* In place: a part's number is never above that of its first node. */
         for (uint32_t node = 0, part = 0; node < graph->count; node++)
             if (p->parts[node] == part)
@@ -242,8 +269,8 @@ static cot_status absorb_small_groups(polisher *p, const cot_tie_graph *graph, u
                     cot_tally_add(&p->tally, other, graph->strengths[i]);
             }
         }
-        double gain = -INFINITY;
-        const uint32_t chosen = best_group(p, p->group_masses[group], &gain);
+        const uint32_t chosen =
+            best_group(p, &p->tally, p->group_masses[group], (choice){COT_NONE, -INFINITY}).group;
         if (chosen == COT_NONE)
             continue;
         links[group] = chosen;
