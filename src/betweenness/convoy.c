@@ -38,9 +38,10 @@ static bool settle_depth(const cot_kernel_graph *graph, cot_kernel_space *space,
     const cot_kernel_graph links = *graph;
     const cot_convoy convoy = space->convoy;
     uint64_t *arriving = space->arriving;
-    uint32_t *reached = space->reached;
+    uint64_t *reached = space->reached;
     size_t end = convoy.end + *reached_count, deeper_count = 0;
-    memcpy(convoy.visited + convoy.end, reached, *reached_count * sizeof *reached);
+    for (size_t i = 0; i < *reached_count; i++)
+        convoy.visited[convoy.end + i] = (uint32_t)reached[i];
     for (size_t i = convoy.end; i < end; i++) {
         if (end > (size_t)COT_MOST_VISITS * links.vertex_count)
             return false;
@@ -58,7 +59,7 @@ static bool settle_depth(const cot_kernel_graph *graph, cot_kernel_space *space,
             const bool called = (arriving[head] == 0) & (coming != 0);
             arriving[head] |= coming;
             convoy.depths[head] = head_depth;
-            convoy.visited[end] = reached[deeper_count] = head;
+            reached[deeper_count] = convoy.visited[end] = head;
             end += called & (head_depth <= depth);
             deeper_count += called & (head_depth > depth);
         }
@@ -80,7 +81,7 @@ static bool find_levels(const cot_convoy *convoy, size_t vertex_count, uint64_t 
             const octets lags = lags_of(convoy, v)[part];
             const octets distances = lags + (uint8_t)convoy->depths[v];
             lost |= top_bits((octets)(lags == UNREACHED)) << OCTET_WIDTH * part;
-            bits.low |= top_bits(distances << 7) << OCTET_WIDTH * part;
+            bits.low |= top_bits(distances << 7 ^ distances << 6) << OCTET_WIDTH * part;
             bits.high |= top_bits(distances << 6) << OCTET_WIDTH * part;
         }
         levels[v] = (cot_level_bits){bits.low & all_sources, bits.high & all_sources};

@@ -3,13 +3,10 @@
 
 static const cot_kernel_functions KERNELS[] = {
 #ifdef __x86_64__
-    [COT_KERNEL_AVX512] = {cot_search_avx512, cot_sweep_avx512, cot_measure_avx512,
-                           cot_pull_count_avx512, cot_pull_share_avx512},
-    [COT_KERNEL_AVX2] = {cot_search_avx2, cot_sweep_avx2, cot_measure_avx2, cot_pull_count_avx2,
-                         cot_pull_share_avx2},
+    [COT_KERNEL_AVX512] = {cot_search_avx512, cot_sweep_avx512, cot_measure_avx512},
+    [COT_KERNEL_AVX2] = {cot_search_avx2, cot_sweep_avx2, cot_measure_avx2},
 #endif
-    [COT_KERNEL_PORTABLE] = {cot_search_portable, cot_sweep_portable, cot_measure_portable,
-                             cot_pull_count_portable, cot_pull_share_portable},
+    [COT_KERNEL_PORTABLE] = {cot_search_portable, cot_sweep_portable, cot_measure_portable},
 };
 
 cot_status cot_kernel_choose(cot_kernel kernel, cot_kernel_functions *functions, cot_error *err)

@@ -6,29 +6,28 @@
 #include "base/memory.h"
 #include "base/pairs.h"
 #include "base/random.h"
+#include "machine/wide.h"
 
 #include <math.h>
 #include <string.h>
 
 enum {
     LANDMARKS = COT_BATCH_SIZE,
-    AXIS_SAMPLES = 64,
+    AXIS_SAMPLES = 256,
     AXIS_ROUNDS = 3,
-    WIDTH = 4,
-    PARTS = LANDMARKS / WIDTH
+    AXIS_LENGTH = 127, /* of its longest part, so that a projection fits in 32 bits */
 };
 
-typedef float quad __attribute__((vector_size(WIDTH * sizeof(float))));
+static const float LEAST_SHARE = 0.2F; /* of the sources, on either side of a cut */
 
 /* A source's distance from each landmark, less their rounded mean, which its delay makes up for. */
 typedef struct cot_bearings {
-    quad parts[PARTS];
+    int16_t parts[LANDMARKS];
 } bearings;
 
 void cot_grouping_init(cot_grouping *grouping, uint32_t vertex_count, cot_local_memory *memory)
 {
     COT_LOCAL_ARRAY(memory, grouping->bearings, vertex_count);
-    COT_LOCAL_ARRAY(memory, grouping->distance_sums, (size_t)COT_LANE_GROUPS * vertex_count);
     COT_LOCAL_ARRAY(memory, grouping->remoteness, vertex_count);
     COT_LOCAL_ARRAY(memory, grouping->order, vertex_count);
     COT_LOCAL_ARRAY(memory, grouping->ordered, vertex_count);
@@ -39,40 +38,17 @@ static uint32_t rounded_remoteness(const cot_grouping *grouping, const cot_sourc
     return (uint32_t)lrintf(grouping->remoteness[source->vertex]);
 }
 
-static float dot(const bearings *a, const bearings *b)
+static inline int32_t dot(const bearings *a, const bearings *b)
 {
-    quad sums[WIDTH] = {0}; /* several, so that the additions overlap */
-    for (int part = 0; part < PARTS; part++)
-        sums[part % WIDTH] += a->parts[part] * b->parts[part];
-    const quad sum = (sums[0] + sums[2]) + (sums[1] + sums[3]);
-    return (sum[0] + sum[2]) + (sum[1] + sum[3]);
-}
-
-static void add_scaled(bearings *to, float factor, const bearings *from)
-{
-    for (int part = 0; part < PARTS; part++)
-        to->parts[part] += factor * from->parts[part];
-}
-
-static void record_distances(cot_grouping *grouping, const cot_layout *layout, size_t group,
-                             const float *distances)
-{
-    const size_t vertex_count = layout->graph.vertex_count;
-    for (size_t v = 0; v < vertex_count; v++) {
-        const quad *row = (const quad *)(distances + v * COT_LANES);
-        const quad sum = (row[0] + row[1]) + (row[2] + row[3]);
-        grouping->distance_sums[group * vertex_count + v] = (sum[0] + sum[2]) + (sum[1] + sum[3]);
-    }
-    for (uint32_t i = 0; i < layout->source_count; i++)
-        memcpy(&grouping->bearings[i].parts[group * COT_LANES / WIDTH],
-               distances + (size_t)layout->sources[i].vertex * COT_LANES,
-               COT_LANES * sizeof *distances);
+    int32_t sum = 0;
+    for (int i = 0; i < LANDMARKS; i++)
+        sum += a->parts[i] * b->parts[i];
+    return sum;
 }
 
 /* Landmarks are ends of random edges, since the work lies where the edges are. */
-void cot_take_bearings(cot_grouping *grouping, const cot_layout *layout, uint32_t first_group,
-                       uint32_t group_count, const cot_kernel_functions *kernel,
-                       cot_kernel_space *space)
+COT_WIDE static void take_bearings(cot_grouping *grouping, const cot_layout *layout,
+                                   const cot_kernel_functions *kernel, cot_kernel_space *space)
 {
     const cot_kernel_graph *graph = &layout->graph;
     cot_random random = {0};
@@ -81,62 +57,82 @@ void cot_take_bearings(cot_grouping *grouping, const cot_layout *layout, uint32_
         const cot_edge edge = graph->edges[cot_random_below(&random, graph->edge_count)];
         landmarks[i] = (cot_source){.vertex = i % 2 ? edge.source : edge.target};
     }
-    kernel->search(graph, landmarks + first_group * COT_LANES, group_count * COT_LANES, space);
-    for (uint32_t group = 0; group < group_count; group++) {
-        kernel->measure(graph, &space->groups[group], space);
-        record_distances(grouping, layout, first_group + group, space->counts);
-    }
-}
-
-static void centre_bearings(cot_grouping *grouping, const cot_layout *layout)
-{
-    const size_t vertex_count = layout->graph.vertex_count;
+    kernel->measure(graph, landmarks, space);
+    const uint16_t(*distances)[LANDMARKS] = space->counts;
     grouping->mean_distance = 0;
-    for (size_t v = 0; v < vertex_count; v++) {
-        grouping->remoteness[v] = 0;
-        for (size_t group = 0; group < COT_LANE_GROUPS; group++)
-            grouping->remoteness[v] +=
-                grouping->distance_sums[group * vertex_count + v] / LANDMARKS;
-        grouping->mean_distance += grouping->remoteness[v] / (double)vertex_count;
+    for (size_t v = 0; v < graph->vertex_count; v++) {
+        uint32_t sum = 0;
+        for (int i = 0; i < LANDMARKS; i++)
+            sum += distances[v][i];
+        grouping->remoteness[v] = (float)sum / LANDMARKS;
+        grouping->mean_distance += grouping->remoteness[v] / (double)graph->vertex_count;
     }
-    for (uint32_t i = 0; i < layout->source_count; i++) {
-        const float remoteness = (float)rounded_remoteness(grouping, &layout->sources[i]);
-        for (int part = 0; part < PARTS; part++)
-            grouping->bearings[i].parts[part] -= remoteness;
+    for (uint32_t s = 0; s < layout->source_count; s++) {
+        const uint32_t remoteness = rounded_remoteness(grouping, &layout->sources[s]);
+        const uint16_t *own = distances[layout->sources[s].vertex];
+        for (int i = 0; i < LANDMARKS; i++)
+            grouping->bearings[s].parts[i] = (int16_t)(own[i] - remoteness);
     }
 }
 
-/* The direction in which the sources' bearings spread most, by power iteration on a sample. */
-static bearings principal_axis(const cot_grouping *grouping, const uint64_t *order, size_t count)
+static inline bearings axis_towards(const float parts[LANDMARKS])
 {
-    const size_t sample_count = COT_MIN(count, AXIS_SAMPLES);
-    bearings samples[AXIS_SAMPLES], mean = {0};
-    for (size_t i = 0; i < sample_count; i++) {
-        samples[i] = grouping->bearings[cot_pair_second(order[i * count / sample_count])];
-        add_scaled(&mean, 1 / (float)sample_count, &samples[i]);
-    }
-    bearings axis = {0};
-    for (size_t i = 0; i < sample_count; i++) {
-        add_scaled(&samples[i], -1, &mean);
-        if (dot(&samples[i], &samples[i]) > dot(&axis, &axis))
-            axis = samples[i];
-    }
-    for (int round = 0; round < AXIS_ROUNDS; round++) {
-        const float scale = 1 / (1 + sqrtf(dot(&axis, &axis)));
-        bearings next = {0};
-        for (size_t i = 0; i < sample_count; i++)
-            add_scaled(&next, scale * dot(&samples[i], &axis), &samples[i]);
-        axis = next;
-    }
+    float longest = 1e-3F;
+    for (int i = 0; i < LANDMARKS; i++)
+        longest = COT_MAX(longest, fabsf(parts[i]));
+    bearings axis;
+    for (int i = 0; i < LANDMARKS; i++)
+        axis.parts[i] = (int16_t)(int32_t)(parts[i] * (AXIS_LENGTH / longest));
     return axis;
 }
 
-/* Unsigned numbers in the order of the floats. */
-static uint32_t sort_key(float value)
+/* The line between the two halves of a sample of the sources, by a few rounds of two-means. Gives
+ * the share of them on its low side. */
+static inline bearings find_axis(const bearings *all, const uint64_t *order, size_t count,
+                                 float *low_share)
 {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits >> 31 ? ~bits : bits | 1U << 31;
+    const size_t stride = (count + AXIS_SAMPLES - 1) / AXIS_SAMPLES;
+    int32_t sums[LANDMARKS] = {0}, sample_count = 0;
+    for (size_t at = 0; at < count; at += stride, sample_count++)
+        for (int i = 0; i < LANDMARKS; i++)
+            sums[i] += all[cot_pair_second(order[at])].parts[i];
+    float mean[LANDMARKS], away[LANDMARKS];
+    for (int i = 0; i < LANDMARKS; i++) {
+        mean[i] = (float)sums[i] / (float)sample_count;
+        away[i] = all[cot_pair_second(order[0])].parts[i] - mean[i];
+    }
+    for (int round = 0; round < AXIS_ROUNDS; round++) {
+        const bearings axis = axis_towards(away);
+        int64_t middle = 0;
+        for (int i = 0; i < LANDMARKS; i++)
+            middle += (int64_t)sums[i] * axis.parts[i];
+        const bearings *lows[AXIS_SAMPLES];
+        size_t low_count = 0;
+        for (size_t at = 0; at < count; at += stride) {
+            const bearings *sample = lows[low_count] = &all[cot_pair_second(order[at])];
+            low_count += (int64_t)dot(sample, &axis) * sample_count < middle;
+        }
+        int32_t low_sums[LANDMARKS] = {0};
+        for (size_t at = 0; at < low_count; at++)
+            for (int i = 0; i < LANDMARKS; i++)
+                low_sums[i] += lows[at]->parts[i];
+        for (int i = 0; i < LANDMARKS; i++)
+            away[i] = mean[i] * (float)low_count - (float)low_sums[i];
+        *low_share = (float)low_count / (float)sample_count;
+    }
+    return axis_towards(away);
+}
+
+/* Gives each source its place on the axis as a key. Returns the share that lie below the middle. */
+COT_WIDE static float project(const bearings *all, uint64_t *order, size_t count)
+{
+    float low_share = 0;
+    const bearings axis = find_axis(all, order, count, &low_share);
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t source = cot_pair_second(order[i]);
+        order[i] = cot_pair((uint32_t)dot(&all[source], &axis) ^ 1U << 31, source);
+    }
+    return low_share;
 }
 
 /* Quickselect on distinct keys: moves the `wanted` lowest to the front. */
@@ -162,18 +158,16 @@ static void select_lowest(uint64_t *keys, size_t count, size_t wanted)
     }
 }
 
-/* Halves the sources along their principal axis, between whole batches, down to single groups. */
+/* Cuts the sources in two along their axis, between whole batches, down to single groups. */
 static void bisect(const cot_grouping *grouping, uint64_t *order, size_t count)
 {
     if (count <= COT_LANES)
         return;
-    const bearings axis = principal_axis(grouping, order, count);
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t source = cot_pair_second(order[i]);
-        order[i] = cot_pair(sort_key(dot(&grouping->bearings[source], &axis)), source);
-    }
+    const float low_share = project(grouping->bearings, order, count);
     const size_t unit = count > COT_BATCH_SIZE ? COT_BATCH_SIZE : COT_LANES;
-    const size_t half = (count + unit) / (2 * unit) * unit;
+    const float units =
+        (float)count / (float)unit * COT_MIN(COT_MAX(low_share, LEAST_SHARE), 1 - LEAST_SHARE);
+    const size_t half = COT_MIN(COT_MAX((size_t)lrintf(units), 1), (count - 1) / unit) * unit;
     select_lowest(order, count, half);
     bisect(grouping, order, half);
     bisect(grouping, order + half, count - half);
@@ -188,10 +182,11 @@ static void set_delays(const cot_grouping *grouping, cot_source *sources, uint32
         sources[i].delay = most - rounded_remoteness(grouping, &sources[i]);
 }
 
-void cot_group_sources(cot_grouping *grouping, cot_layout *layout, uint32_t batch_size)
+void cot_group_sources(cot_grouping *grouping, cot_layout *layout, uint32_t batch_size,
+                       const cot_kernel_functions *kernel, cot_kernel_space *space)
 {
     const uint32_t count = layout->source_count;
-    centre_bearings(grouping, layout);
+    take_bearings(grouping, layout, kernel, space);
     for (uint32_t i = 0; i < count; i++)
         grouping->order[i] = cot_pair(0, i);
     bisect(grouping, grouping->order, count);

@@ -6,7 +6,6 @@
 
 typedef struct {
     struct cot_bearings *bearings; /* by source */
-    float *distance_sums;          /* by group of landmarks, then by vertex */
     float *remoteness;             /* by vertex: its mean distance from the landmarks */
     double mean_distance;          /* the mean of those */
     uint64_t *order;
@@ -15,15 +14,9 @@ typedef struct {
 
 void cot_grouping_init(cot_grouping *grouping, uint32_t vertex_count, cot_local_memory *memory);
 
-/* Measures from some of the COT_LANE_GROUPS groups of landmarks, in one search. Threads may take
- * different groups at once. */
-void cot_take_bearings(cot_grouping *grouping, const cot_layout *layout, uint32_t first_group,
-                       uint32_t group_count, const cot_kernel_functions *kernel,
-                       cot_kernel_space *space);
-
-/* Given all bearings, changes the order and delays of a rearranged layout's sources, and the
- * direction of its edges. All of it serves speed alone: any choice gives the same scores, but for
- * rounding. */
-void cot_group_sources(cot_grouping *grouping, cot_layout *layout, uint32_t batch_size);
+/* Changes the order and delays of a rearranged layout's sources, and the direction of its edges.
+ * All of it serves speed alone: any choice gives the same scores, but for rounding. */
+void cot_group_sources(cot_grouping *grouping, cot_layout *layout, uint32_t batch_size,
+                       const cot_kernel_functions *kernel, cot_kernel_space *space);
 
 #endif

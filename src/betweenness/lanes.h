@@ -1,16 +1,15 @@
 /* All that differs between instruction sets: a vector width and these primitives.
  *
  * - top_bits: the highest bit of each byte.
- * - pick_floats, pick_doubles: one part of a row, with zero in each lane whose bit is clear.
- * - keep_doubles, pick_tallies: the same for a part that is in hand.
- * - put_doubles: stores the lanes whose bit is set, over zeros.
- * - add_tallies: the sum, or the highest number if that overflows.
+ * - pick_doubles: one part of a row, with zero in each lane whose bit is clear.
+ * - add_picked: that, added to a sum.
+ * - pick_tallies: the same as the first, for a part that is in hand.
+ * - add_tallies: a sum with those added, or the highest number if that overflows.
  * - excess: not zero in each lane that is above `most`.
- * - widen, widen_tallies: one part of a row of floats, or the tallies at an address, as doubles.
+ * - widen_tallies, widen_numbers: the tallies at an address as doubles, or the numbers as words.
  * - sum_lanes: adds the upper half to the lower until one number is left.
  * - sum_lanes_of: the same for as many vectors as one has lanes, in fewer steps.
- * - append_marked: appends the items whose mark is not zero; may write a vector past them.
- * - append_arcs: likewise, those of ARC_WIDTH arcs whose mark has one of `bits`. */
+ * - append_marked: appends the items whose mark is not zero; may write a vector past them. */
 #ifndef COT_BETWEENNESS_LANES_H
 #define COT_BETWEENNESS_LANES_H
 
@@ -29,7 +28,7 @@
 #define VECTOR_BYTES 16
 #endif
 
-#if VECTOR_BYTES > 16 && !defined(COT_LANES_EMULATED) /* a test brings its own intrinsics */
+#if defined(__SSE2__) && !defined(COT_LANES_EMULATED) /* a test brings its own intrinsics */
 #include <immintrin.h>
 #endif
 
@@ -44,22 +43,17 @@
 #define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (double_bits){__VA_ARGS__})
 #endif
 
-typedef float floats __attribute__((vector_size(VECTOR_BYTES)));
 typedef double doubles __attribute__((vector_size(VECTOR_BYTES)));
-typedef int32_t float_bits __attribute__((vector_size(VECTOR_BYTES)));
 typedef int64_t double_bits __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint64_t words __attribute__((vector_size(VECTOR_BYTES)));
-typedef uint32_t half_words __attribute__((vector_size(VECTOR_BYTES / 2)));
+typedef uint32_t arc_ends __attribute__((vector_size(COT_ARC_PADDING * sizeof(uint32_t))));
 typedef uint16_t tallies __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint8_t octets __attribute__((vector_size(VECTOR_BYTES < 32 ? VECTOR_BYTES : 32)));
 
 enum {
-    FLOAT_WIDTH = VECTOR_BYTES / sizeof(float),
     DOUBLE_WIDTH = VECTOR_BYTES / sizeof(double),
-    FLOAT_PARTS = COT_LANES / FLOAT_WIDTH,
     DOUBLE_PARTS = COT_LANES / DOUBLE_WIDTH,
     LANE_MASK = (1 << COT_LANES) - 1,
-    ARC_WIDTH = VECTOR_BYTES / sizeof(uint32_t),
     TALLY_WIDTH = VECTOR_BYTES / sizeof(uint16_t),
     TALLY_PARTS = COT_BATCH_SIZE / TALLY_WIDTH,
     OCTET_WIDTH = sizeof(octets),
@@ -81,19 +75,14 @@ INLINED uint64_t top_bits(octets all)
 
 #if defined(COT_LANES_AVX512)
 
-INLINED floats pick_floats(const floats *row, uint64_t lanes, int part)
-{
-    return _mm512_maskz_mov_ps((uint16_t)lanes, row[part]);
-}
-
 INLINED doubles pick_doubles(const doubles *row, uint64_t lanes, int part)
 {
     return _mm512_maskz_mov_pd((uint8_t)(lanes >> DOUBLE_WIDTH * part), row[part]);
 }
 
-INLINED doubles widen(const float *row, int part)
+INLINED doubles add_picked(doubles sum, const doubles *row, uint64_t lanes, int part)
 {
-    return _mm512_cvtps_pd(_mm256_load_ps(row + DOUBLE_WIDTH * part));
+    return _mm512_mask_add_pd(sum, (uint8_t)(lanes >> DOUBLE_WIDTH * part), sum, row[part]);
 }
 
 INLINED tallies pick_tallies(tallies all, uint64_t lanes, int part)
@@ -101,19 +90,10 @@ INLINED tallies pick_tallies(tallies all, uint64_t lanes, int part)
     return (tallies)_mm512_maskz_mov_epi16((uint32_t)(lanes >> TALLY_WIDTH * part), (__m512i)all);
 }
 
-INLINED doubles keep_doubles(doubles all, uint64_t lanes, int part)
+INLINED tallies add_tallies(tallies sum, tallies all, uint64_t lanes, int part)
 {
-    return _mm512_maskz_mov_pd((uint8_t)(lanes >> DOUBLE_WIDTH * part), all);
-}
-
-INLINED void put_doubles(doubles *to, doubles all, uint64_t lanes, int part)
-{
-    _mm512_mask_store_pd(to, (uint8_t)(lanes >> DOUBLE_WIDTH * part), all);
-}
-
-INLINED tallies add_tallies(tallies a, tallies b)
-{
-    return (tallies)_mm512_adds_epu16((__m512i)a, (__m512i)b);
+    return (tallies)_mm512_mask_adds_epu16((__m512i)sum, (uint32_t)(lanes >> TALLY_WIDTH * part),
+                                           (__m512i)sum, (__m512i)all);
 }
 
 INLINED tallies excess(tallies all, uint16_t most)
@@ -126,16 +106,9 @@ INLINED doubles widen_tallies(const uint16_t *first)
     return _mm512_cvtepi64_pd(_mm512_cvtepu16_epi64(_mm_load_si128((const __m128i *)first)));
 }
 
-/* The zeroing form of a compression waits for the last one on AMD processors. */
-INLINED uint32_t *append_arcs(uint32_t *end, const uint32_t *arcs, const words *marks,
-                              uint64_t bits)
+INLINED words widen_numbers(const uint32_t *first)
 {
-    const __m512i wanted = _mm512_set1_epi64((int64_t)bits);
-    const uint16_t marked = _mm512_kunpackb(_mm512_test_epi64_mask((__m512i)marks[1], wanted),
-                                            _mm512_test_epi64_mask((__m512i)marks[0], wanted));
-    const __m512i all = _mm512_loadu_si512(arcs);
-    _mm512_storeu_si512(end, _mm512_mask_compress_epi32(all, marked, all));
-    return end + __builtin_popcount(marked);
+    return (words)_mm512_cvtepu32_epi64(_mm256_load_si256((const __m256i *)first));
 }
 
 INLINED double sum_lanes(doubles all)
@@ -157,6 +130,7 @@ INLINED doubles sum_lanes_of(doubles all[DOUBLE_WIDTH])
            SHUFFLE(all[0], all[1], 1, 9, 3, 11, 5, 13, 7, 15);
 }
 
+/* The zeroing form of a compression waits for the last one on AMD processors. */
 INLINED uint64_t *append_marked(uint64_t *end, words items, words marks)
 {
     const uint8_t marked = _mm512_test_epi64_mask((__m512i)marks, (__m512i)marks);
@@ -167,23 +141,11 @@ INLINED uint64_t *append_marked(uint64_t *end, words items, words marks)
 #elif defined(COT_LANES_AVX2)
 
 /* A masked load looks only at sign bits, so each lane's bit is shifted up there. */
-INLINED floats pick_floats(const floats *row, uint64_t lanes, int part)
-{
-    const float_bits shifts = (float_bits){31, 30, 29, 28, 27, 26, 25, 24} - FLOAT_WIDTH * part;
-    const __m256i signs = _mm256_sllv_epi32(_mm256_set1_epi32((int32_t)lanes), (__m256i)shifts);
-    return _mm256_maskload_ps((const float *)&row[part], signs);
-}
-
 INLINED doubles pick_doubles(const doubles *row, uint64_t lanes, int part)
 {
     const double_bits shifts = (double_bits){63, 62, 61, 60} - DOUBLE_WIDTH * part;
     const __m256i signs = _mm256_sllv_epi64(_mm256_set1_epi64x((int64_t)lanes), (__m256i)shifts);
     return _mm256_maskload_pd((const double *)&row[part], signs);
-}
-
-INLINED doubles widen(const float *row, int part)
-{
-    return _mm256_cvtps_pd(_mm_load_ps(row + DOUBLE_WIDTH * part));
 }
 
 INLINED tallies pick_tallies(tallies all, uint64_t lanes, int part)
@@ -193,15 +155,9 @@ INLINED tallies pick_tallies(tallies all, uint64_t lanes, int part)
     return all & (tallies)((bits & (uint16_t)(lanes >> TALLY_WIDTH * part)) == bits);
 }
 
-INLINED doubles keep_doubles(doubles all, uint64_t lanes, int part)
+INLINED tallies add_tallies(tallies sum, tallies all, uint64_t lanes, int part)
 {
-    const double_bits bits = (double_bits){1, 2, 4, 8} << DOUBLE_WIDTH * part;
-    return (doubles)((double_bits)all & ((bits & (int64_t)lanes) == bits));
-}
-
-INLINED tallies add_tallies(tallies a, tallies b)
-{
-    return (tallies)_mm256_adds_epu16((__m256i)a, (__m256i)b);
+    return (tallies)_mm256_adds_epu16((__m256i)sum, (__m256i)pick_tallies(all, lanes, part));
 }
 
 INLINED tallies excess(tallies all, uint16_t most)
@@ -214,22 +170,9 @@ INLINED doubles widen_tallies(const uint16_t *first)
     return _mm256_cvtepi32_pd(_mm_cvtepu16_epi32(_mm_loadl_epi64((const __m128i *)first)));
 }
 
-INLINED uint32_t *append_arcs(uint32_t *end, const uint32_t *arcs, const words *marks,
-                              uint64_t bits)
+INLINED words widen_numbers(const uint32_t *first)
 {
-    /* By the set of unmarked arcs among four: the places of the others. */
-    static const uint32_t PLACES[16][4] = {
-        {0, 1, 2, 3}, {1, 2, 3}, {0, 2, 3}, {2, 3}, {0, 1, 3}, {1, 3}, {0, 3}, {3},
-        {0, 1, 2},    {1, 2},    {0, 2},    {2},    {0, 1},    {1},    {0},    {0}};
-    FOR_PARTS (part, ARC_WIDTH / DOUBLE_WIDTH) {
-        const unsigned unmarked =
-            (unsigned)_mm256_movemask_pd((__m256d)((marks[part] & bits) == 0));
-        const __m128 four = _mm_loadu_ps((const float *)arcs + DOUBLE_WIDTH * part);
-        _mm_storeu_ps((float *)end,
-                      _mm_permutevar_ps(four, _mm_loadu_si128((const __m128i *)PLACES[unmarked])));
-        end += (unsigned)__builtin_popcount(unmarked ^ 15);
-    }
-    return end;
+    return (words)_mm256_cvtepu32_epi64(_mm_load_si128((const __m128i *)first));
 }
 
 INLINED double sum_lanes(doubles all)
@@ -248,7 +191,7 @@ INLINED doubles sum_lanes_of(doubles all[DOUBLE_WIDTH])
 INLINED uint64_t *append_marked(uint64_t *end, words items, words marks)
 {
     /* By the set of unmarked items: the halves of the others, moved to the front. */
-    static const float_bits PACKINGS[16] = {
+    _Alignas(VECTOR_BYTES) static const int32_t PACKINGS[16][8] = {
         {0, 1, 2, 3, 4, 5, 6, 7},
         {2, 3, 4, 5, 6, 7},
         {0, 1, 4, 5, 6, 7},
@@ -267,46 +210,44 @@ INLINED uint64_t *append_marked(uint64_t *end, words items, words marks)
         {0},
     };
     const unsigned unmarked = (unsigned)_mm256_movemask_pd((__m256d)(marks == 0));
-    const __m256i packed = _mm256_permutevar8x32_epi32((__m256i)items, (__m256i)PACKINGS[unmarked]);
+    const __m256i packed =
+        _mm256_permutevar8x32_epi32((__m256i)items, *(const __m256i *)PACKINGS[unmarked]);
     _mm256_storeu_si256((__m256i *)end, packed);
     return end + (unsigned)__builtin_popcount(unmarked ^ 15);
 }
 
 #else /* two doubles a vector: SSE2, NEON, VSX, or whatever the compiler makes of it */
 
-INLINED floats pick_floats(const floats *row, uint64_t lanes, int part)
-{
-    const float_bits bits = (float_bits){1, 2, 4, 8} << FLOAT_WIDTH * part;
-    return (floats)((float_bits)row[part] & ((bits & (int32_t)lanes) == bits));
-}
-
 INLINED doubles pick_doubles(const doubles *row, uint64_t lanes, int part)
 {
-    const float_bits bits = (float_bits){1, 1, 2, 2} << DOUBLE_WIDTH * part;
-    return (doubles)((float_bits)row[part] & ((bits & (int32_t)lanes) == bits));
-}
-
-INLINED doubles widen(const float *row, int part)
-{
-    return (doubles){row[DOUBLE_WIDTH * part], row[DOUBLE_WIDTH * part + 1]};
+    static const double_bits MASKS[16][2] = {
+#define MASK(n)                                                                                    \
+    {                                                                                              \
+        {-((n)&1), -((n) >> 1 & 1)},                                                               \
+        {                                                                                          \
+            -((n) >> 2 & 1), -((n) >> 3)                                                           \
+        }                                                                                          \
+    }
+#define FOUR_MASKS(n) MASK(n), MASK((n) + 1), MASK((n) + 2), MASK((n) + 3)
+        FOUR_MASKS(0), FOUR_MASKS(4), FOUR_MASKS(8), FOUR_MASKS(12)};
+    return (doubles)((double_bits)row[part] & MASKS[lanes >> 4 * (part / 2) & 15][part % 2]);
 }
 
 INLINED tallies pick_tallies(tallies all, uint64_t lanes, int part)
 {
-    const tallies bits = {1, 2, 4, 8, 16, 32, 64, 128};
-    return all & (tallies)((bits & (uint16_t)(lanes >> TALLY_WIDTH * part)) == bits);
+    /* Two parts share one copy of their 16 bits. */
+    const tallies bits = (tallies){1, 2, 4, 8, 16, 32, 64, 128} << part % 2 * TALLY_WIDTH;
+    return all & (tallies)((bits & (uint16_t)(lanes >> 2 * TALLY_WIDTH * (part / 2))) == bits);
 }
 
-INLINED doubles keep_doubles(doubles all, uint64_t lanes, int part)
+INLINED tallies add_tallies(tallies sum, tallies all, uint64_t lanes, int part)
 {
-    const float_bits bits = (float_bits){1, 1, 2, 2} << DOUBLE_WIDTH * part;
-    return (doubles)((float_bits)all & ((bits & (int32_t)lanes) == bits));
-}
-
-INLINED tallies add_tallies(tallies a, tallies b)
-{
-    const tallies sum = a + b;
-    return sum | (tallies)(sum < a);
+    const tallies picked = pick_tallies(all, lanes, part);
+#ifdef __SSE2__
+    return (tallies)_mm_adds_epu16((__m128i)sum, (__m128i)picked);
+#else
+    return (sum + picked) | (tallies)(sum + picked < sum);
+#endif
 }
 
 INLINED tallies excess(tallies all, uint16_t most)
@@ -319,14 +260,9 @@ INLINED doubles widen_tallies(const uint16_t *first)
     return (doubles){first[0], first[1]};
 }
 
-INLINED uint32_t *append_arcs(uint32_t *end, const uint32_t *arcs, const words *marks,
-                              uint64_t bits)
+INLINED words widen_numbers(const uint32_t *first)
 {
-    FOR_PARTS (i, ARC_WIDTH) {
-        *end = arcs[i];
-        end += (((const uint64_t *)marks)[i] & bits) != 0;
-    }
-    return end;
+    return (words){first[0], first[1]};
 }
 
 INLINED double sum_lanes(doubles all)
@@ -352,9 +288,9 @@ INLINED uint64_t *append_marked(uint64_t *end, words items, words marks)
 #endif
 
 #if !defined(COT_LANES_AVX512)
-INLINED void put_doubles(doubles *to, doubles all, uint64_t lanes, int part)
+INLINED doubles add_picked(doubles sum, const doubles *row, uint64_t lanes, int part)
 {
-    *to = (doubles)((double_bits)*to | (double_bits)keep_doubles(all, lanes, part));
+    return sum + pick_doubles(row, lanes, part);
 }
 #endif
 
@@ -387,12 +323,45 @@ INLINED doubles fold_parts(doubles row[DOUBLE_PARTS])
     return row[0];
 }
 
-/* The sources for which an edge leads one level down, or up if `against`. Its ends are at most one
- * level apart, so two bits of the levels tell which is deeper. */
-INLINED uint64_t crossing_sources(cot_level_bits from, cot_level_bits to, bool against)
+/* Keeps the compiler from packing such words into a vector, which costs more than it saves. */
+INLINED uint64_t in_scalars(uint64_t word)
 {
-    const uint64_t apart = from.low ^ to.low, upwards = from.low ^ from.high ^ to.high;
-    return apart & (against ? upwards : ~upwards);
+    __asm__("" : "+r"(word));
+    return word;
+}
+
+enum { PREFETCH_STEPS = 16 };
+
+/* Whether the rows outgrow the second-level cache, and so are worth fetching ahead. */
+INLINED bool rows_are_far(const cot_kernel_graph *graph)
+{
+    return graph->vertex_count >= 4096;
+}
+
+/* `vertex` may come from beyond the end of a list, and so be anything. */
+INLINED void prefetch_row(const void *rows, size_t vertex, size_t row_size)
+{
+    enum { CACHE_LINE = 64 };
+    UNROLLED
+    for (size_t line = 0; line < row_size; line += CACHE_LINE)
+        __builtin_prefetch((const char *)rows + vertex * row_size + line);
+}
+
+INLINED size_t head_of(uint64_t step)
+{
+    return (step >> COT_LANES) % COT_KERNEL_MAX_VERTICES;
+}
+
+INLINED size_t tail_of(uint64_t step)
+{
+    return step >> (COT_LANES + COT_VERTEX_BITS);
+}
+
+/* The sources for which an edge leads one level down. Its ends are at most one level apart, so two
+ * bits of the levels tell which is deeper. */
+INLINED uint64_t crossing_sources(cot_level_bits from, cot_level_bits to)
+{
+    return (from.high ^ to.low) & ~(from.low ^ to.high);
 }
 
 #endif

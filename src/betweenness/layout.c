@@ -4,6 +4,7 @@
  * an edge is scored from its lesser end, which is the way that fewer sources cross it. */
 #include "betweenness/layout.h"
 
+#include "base/memory.h"
 #include "base/pairs.h"
 #include "base/random.h"
 #include "base/sort.h"
@@ -22,7 +23,6 @@ void cot_layout_init(cot_layout *layout, uint32_t vertex_count, uint32_t edge_co
     COT_LOCAL_ARRAY(memory, layout->neighbours, 2 * edges + COT_ARC_PADDING * vertices);
     COT_LOCAL_ARRAY(memory, layout->edges, edges);
     COT_LOCAL_ARRAY(memory, layout->copies, vertices);
-    COT_LOCAL_ARRAY(memory, layout->wide_copies, vertices);
     COT_LOCAL_ARRAY(memory, layout->targets, vertices);
     COT_LOCAL_ARRAY(memory, layout->vertex_numbers, vertices);
     COT_LOCAL_ARRAY(memory, layout->edge_numbers, edges);
@@ -106,7 +106,8 @@ static void find_twins(cot_layout *layout, const cot_block *block, bool adjacent
     }
 }
 
-/* Numbers the classes of twins by degree, and returns how many there are. */
+/* Numbers the classes of twins by degree, those of several first, and returns how many there are.
+ */
 static uint32_t number_vertices(cot_layout *layout, const cot_block *block)
 {
     const uint32_t count = block->vertex_count;
@@ -128,7 +129,13 @@ static uint32_t number_vertices(cot_layout *layout, const cot_block *block)
         find_twins(layout, block, true);
     }
 
+    const uint32_t SINGLE = 1U << 31;
     uint32_t class_count = 0;
+    for (uint32_t v = 0; v < count; v++)
+        layout->degrees[v] |= SINGLE;
+    for (uint32_t v = 0; v < count; v++)
+        if (layout->first_twins[v] != v)
+            layout->degrees[layout->first_twins[v]] &= ~SINGLE;
     for (uint32_t v = 0; v < count; v++)
         if (layout->first_twins[v] == v)
             layout->keys[class_count++] = cot_pair(layout->degrees[v], v);
@@ -174,6 +181,16 @@ static uint32_t number_edges(cot_layout *layout, const cot_block *block, uint32_
     return count;
 }
 
+static uint32_t find_first_hub(const cot_layout *layout, uint32_t vertex_count, size_t edge_count)
+{
+    if (!layout->rearranged) /* in no order, so all or none */
+        return 2 * edge_count >= (size_t)COT_HUB_DEGREE * vertex_count ? 0 : vertex_count;
+    uint32_t hubs = 0;
+    for (uint32_t v = 0; v < vertex_count; v++)
+        hubs += layout->degrees[v] >= COT_HUB_DEGREE;
+    return vertex_count - hubs;
+}
+
 void cot_layout_block(cot_layout *layout, const cot_block *block)
 {
     uint32_t source_count = 0;
@@ -188,15 +205,24 @@ void cot_layout_block(cot_layout *layout, const cot_block *block)
     }
     const cot_edge *edges = layout->rearranged ? layout->edges : block->edges;
     link_neighbours(layout, vertex_count, edges, edge_count);
-    layout->graph = (cot_kernel_graph){
-        vertex_count,   edge_count,          layout->offsets, layout->neighbours,    edges,
-        layout->copies, layout->wide_copies, layout->targets, block->sources != NULL};
+    layout->graph =
+        (cot_kernel_graph){.vertex_count = vertex_count,
+                           .edge_count = edge_count,
+                           .offsets = layout->offsets,
+                           .neighbours = layout->neighbours,
+                           .edges = edges,
+                           .copies = layout->copies,
+                           .targets = layout->targets,
+                           .both_ways = block->sources != NULL,
+                           .first_hub = find_first_hub(layout, vertex_count, edge_count)};
 
     memset(layout->copies, 0, vertex_count * sizeof *layout->copies);
     for (uint32_t v = 0; v < block->vertex_count; v++) {
         const uint32_t number = layout->rearranged ? layout->vertex_numbers[v] : v;
-        layout->wide_copies[number] = ++layout->copies[number];
-        layout->targets[number] = layout->wide_copies[number] * block->targets[v];
+        const double copies = ++layout->copies[number];
+        if (copies > 1)
+            layout->graph.first_single = COT_MAX(layout->graph.first_single, number + 1);
+        layout->targets[number] = copies * block->targets[v];
         const double weight = block->sources ? block->sources[v] : layout->targets[number];
         layout->sources[number] = (cot_source){.vertex = number, .weight = weight};
     }
@@ -228,7 +254,8 @@ void cot_layout_restore(const cot_layout *layout, const cot_block *block,
             edge_flows[e] = 2.0 * block->targets[a] * block->targets[b];
             continue;
         }
-        const double copies = (double)layout->copies[numbers[a]] * layout->copies[numbers[b]];
+        /* The kernel's flow is out of one copy of the source, into all copies of the target. */
+        const double copies = layout->copies[layout->edges[layout->edge_numbers[e]].target];
         edge_flows[e] = ways * kernel_edge_flows[layout->edge_numbers[e]] / copies +
                         2 * (layout->detours[a] + layout->detours[b]);
         if (vertex_flows) {

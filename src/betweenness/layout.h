@@ -24,8 +24,7 @@ typedef struct {
     size_t *offsets;
     uint32_t *neighbours;
     cot_edge *edges;
-    float *copies;
-    double *wide_copies, *targets;
+    double *copies, *targets;
     /* By the block's vertices and edges: their numbers in the graph. An edge between twins has
      * none. */
     uint32_t *vertex_numbers, *edge_numbers;

@@ -4,18 +4,15 @@ library_sources += files(
   'dispatch.c',
   'grouping.c',
   'layout.c',
-  'pull.c',
-  'pull_count.c',
-  'pull_search.c',
-  'pull_share.c',
   'reference.c',
   'search.c',
   'solver.c',
+  'steps.c',
   'sweep.c',
 )
 
 # The portable kernel is built with the rest of the library. These are chosen at run time.
-kernel_sources = files('convoy.c', 'pull_count.c', 'pull_search.c', 'pull_share.c', 'search.c', 'sweep.c')
+kernel_sources = files('convoy.c', 'search.c', 'steps.c', 'sweep.c')
 
 if host_machine.cpu_family() == 'x86_64'
   foreach name, flags : {

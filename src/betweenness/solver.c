@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "betweenness/grouping.h"
-#include "betweenness/pull.h"
 #include "machine/wide.h"
 
 #include <coterie/runtime.h>
@@ -19,11 +18,8 @@ enum {
     /* A convoy gains from this mean distance between vertices, and up to this many visits each. */
     CONVOY_DISTANCE = 20,
     CONVOY_VISITS = 6,
-    /* Pulling gains below this mean distance, and from this many edges a vertex. With this many
-     * batches, it pays to try one first. */
-    PULL_DISTANCE = 7,
-    PULL_EDGES = 8,
-    PULL_TRIAL_BATCHES = 128,
+    /* With this many batches, it pays to try whether their path counts fit in 16 bits. */
+    TRIAL_BATCHES = 128,
 };
 
 /* Adding and subtracting these rounds to a whole number, and to a multiple of 2^-43. */
@@ -35,8 +31,6 @@ struct cot_solver {
     cot_layout layout;
     cot_grouping grouping;
     cot_kernel_space space;
-    cot_pull_graph pull_graph;
-    cot_pull_space pull_space;
     double *flows;              /* of the portion in hand: by edge, then by vertex */
     double *wholes, *fractions; /* beside `flows`: the sum of this member's portions */
     bool has_sums;
@@ -45,7 +39,6 @@ struct cot_solver {
 typedef struct {
     cot_team *team;
     const cot_layout *layout;
-    const cot_pull_graph *pull_graph;  /* NULL if no batch is to try pulling */
     uint32_t batch_size, portion_size; /* in sources */
     size_t flow_count;
     cot_progress *progress;
@@ -61,24 +54,27 @@ void cot_kernel_space_init(cot_kernel_space *space, size_t vertices, size_t edge
         COT_MAX(cot_group_capacity(edges),
                 COT_LANE_GROUPS * cot_group_capacity(COT_MIN(edges, WIDE_BATCH_EDGES)));
     const size_t staged = 2 * COT_STAGED_STEPS + vertices + COT_STEP_SLACK;
+    const size_t marks = vertices + COT_STEP_SLACK;
     const size_t visits = (COT_MOST_VISITS + 1) * vertices + 1;
     COT_LOCAL_ARRAY(memory, space->step_store, COT_STEP_SLACK + steps);
     for (int group = 0; group < COT_LANE_GROUPS; group++) /* a delay is below `vertices` too */
-        COT_LOCAL_ARRAY(memory, space->groups[group].level_starts, 2 * vertices);
-    COT_LOCAL_ARRAY(memory, space->unseen, vertices + 1);
-    COT_LOCAL_ARRAY(memory, space->arriving, vertices);
+        COT_LOCAL_ARRAY(memory, space->groups[group].levels, 2 * vertices);
+    COT_LOCAL_ARRAY(memory, space->unseen, marks);
+    COT_LOCAL_ARRAY(memory, space->arriving, marks);
     COT_LOCAL_ARRAY(memory, space->levels, vertices);
-    COT_LOCAL_ARRAY(memory, space->frontier, vertices);
-    COT_LOCAL_ARRAY(memory, space->reached, vertices + 1);
+    COT_LOCAL_ARRAY(memory, space->frontier, marks);
+    COT_LOCAL_ARRAY(memory, space->reached, marks);
     COT_LOCAL_ARRAY(memory, space->frontier_sources, vertices);
-    COT_LOCAL_ARRAY(memory, space->staged_items, staged);
-    COT_LOCAL_ARRAY(memory, space->staged_sources, staged);
+    COT_LOCAL_ARRAY(memory, space->staged.tails, staged);
+    COT_LOCAL_ARRAY(memory, space->staged.heads, staged);
+    COT_LOCAL_ARRAY(memory, space->staged.arc_sources, staged);
+    COT_LOCAL_ARRAY(memory, space->staged.items, staged);
+    COT_LOCAL_ARRAY(memory, space->staged.sources, staged);
     COT_LOCAL_ARRAY(memory, space->convoy.depths, vertices);
     COT_LOCAL_ARRAY(memory, space->convoy.lags, vertices * COT_BATCH_SIZE);
     COT_LOCAL_ARRAY(memory, space->convoy.visited, visits);
     COT_LOCAL_ARRAY(memory, space->convoy.visitors, visits);
-    COT_LOCAL_ARRAY(memory, space->counts, vertices * COT_LANES);
-    COT_LOCAL_ARRAY(memory, space->wide_counts, vertices * COT_LANES);
+    space->counts = cot_local_alloc(memory, vertices, sizeof(double[COT_LANES]));
     COT_LOCAL_ARRAY(memory, space->shares, vertices * COT_LANES);
 }
 
@@ -92,10 +88,6 @@ cot_solver *cot_solver_create(const cot_kernel_functions *kernel, uint32_t verte
     cot_layout_init(&solver->layout, vertex_count, edge_count, memory);
     cot_grouping_init(&solver->grouping, vertex_count, memory);
     cot_kernel_space_init(&solver->space, vertex_count, edge_count, memory);
-    const size_t pulled_edges = COT_MIN(edge_count, WIDE_BATCH_EDGES);
-    const size_t pulled_vertices = COT_MIN(vertex_count, pulled_edges + 1);
-    cot_pull_graph_init(&solver->pull_graph, pulled_vertices, pulled_edges, memory);
-    cot_pull_space_init(&solver->pull_space, &solver->space, pulled_vertices, pulled_edges, memory);
     COT_LOCAL_ARRAY(memory, solver->flows, (size_t)edge_count + vertex_count);
     COT_LOCAL_ARRAY(memory, solver->wholes, (size_t)edge_count + vertex_count);
     COT_LOCAL_ARRAY(memory, solver->fractions, (size_t)edge_count + vertex_count);
@@ -104,8 +96,7 @@ cot_solver *cot_solver_create(const cot_kernel_functions *kernel, uint32_t verte
 
 uint64_t cot_solver_bytes(uint32_t vertex_count, uint32_t edge_count)
 {
-    /* Rows and the search's state; flows and their sums; four steps an edge in each group. Pulling
-     * takes less. */
+    /* Rows and the search's state; flows and their sums; four steps an edge in each group. */
     const uint64_t groups = edge_count > WIDE_BATCH_EDGES ? 1 : COT_LANE_GROUPS;
     return 400 * (uint64_t)vertex_count + (3 + 4 * groups) * sizeof(double) * edge_count;
 }
@@ -123,61 +114,32 @@ cot_block cot_block_at(const cot_blocks *blocks, uint32_t number, const uint32_t
     };
 }
 
-static void take_bearings(void *context, uint32_t rank)
-{
-    const shared_block *shared = context;
-    const cot_team *team = shared->team;
-    cot_solver *leader = team->tools[0], *solver = team->tools[rank];
-    const uint32_t end = COT_LANE_GROUPS * (rank + 1) / team->size;
-    const uint32_t groups_at_once = shared->batch_size / COT_LANES;
-    for (uint32_t group = COT_LANE_GROUPS * rank / team->size; group < end; group += groups_at_once)
-        cot_take_bearings(&leader->grouping, shared->layout, group,
-                          COT_MIN(groups_at_once, end - group), &solver->kernel, &solver->space);
-}
-
-/* Where paths are long, tries whether the middle batch keeps together as a convoy. Where they are
- * short, it may try whether that batch can be pulled. */
-static void choose_kernel(shared_block *shared, cot_solver *leader)
+/* Tries the middle batch: whether it keeps together as a convoy, and whether its counts are few. */
+static void try_batch(cot_solver *leader, uint32_t batch_size)
 {
     cot_layout *layout = &leader->layout;
-    const uint32_t batch_size = shared->batch_size, batches = layout->source_count / batch_size;
-    const cot_source *middle = layout->sources + (size_t)(batches / 2) * batch_size;
-    const uint32_t count = COT_MIN(batch_size, layout->source_count);
-    if (leader->grouping.mean_distance >= CONVOY_DISTANCE) {
-        layout->graph.in_convoy = true;
-        leader->kernel.search(&layout->graph, middle, count, &leader->space);
-        const size_t visits = leader->space.convoy.end;
-        layout->graph.in_convoy =
-            visits > 0 && visits <= (size_t)CONVOY_VISITS * layout->graph.vertex_count;
-    } else if (leader->grouping.mean_distance < PULL_DISTANCE &&
-               layout->graph.edge_count >= (uint64_t)PULL_EDGES * layout->graph.vertex_count &&
-               !layout->graph.both_ways && batch_size == COT_BATCH_SIZE) {
-        cot_pull_graph_fill(&leader->pull_graph, &layout->graph);
-        if (batches < PULL_TRIAL_BATCHES ||
-            leader->kernel.pull_count(&leader->pull_graph, middle, count, &leader->pull_space))
-            shared->pull_graph = &leader->pull_graph;
-    }
+    cot_kernel_graph *graph = &layout->graph;
+    const uint32_t batches = layout->source_count / batch_size;
+    graph->in_convoy = leader->grouping.mean_distance >= CONVOY_DISTANCE;
+    if (!graph->in_convoy && batches < TRIAL_BATCHES)
+        return;
+    leader->kernel.search(graph, layout->sources + (size_t)(batches / 2) * batch_size,
+                          COT_MIN(batch_size, layout->source_count), &leader->space);
+    const size_t visits = leader->space.convoy.end;
+    graph->in_convoy =
+        graph->in_convoy && visits > 0 && visits <= (size_t)CONVOY_VISITS * graph->vertex_count;
+    graph->many_paths = !leader->space.narrow;
 }
 
 static void solve_batch(shared_block *shared, cot_solver *solver, const cot_source *sources,
                         uint32_t count)
 {
     const cot_kernel_graph *graph = &shared->layout->graph;
-    const cot_kernel_functions *kernel = &solver->kernel;
     double *vertex_flows =
         shared->flow_count > graph->edge_count ? solver->flows + graph->edge_count : NULL;
-    if (shared->pull_graph &&
-        kernel->pull_count(shared->pull_graph, sources, count, &solver->pull_space)) {
-        kernel->pull_share(shared->pull_graph, sources, count, &solver->pull_space, solver->flows,
-                           vertex_flows);
-        return;
-    }
-    kernel->search(graph, sources, count, &solver->space);
-    for (uint32_t at = 0; at < count; at += COT_LANES)
-        if (!kernel->sweep(graph, sources + at, COT_MIN(COT_LANES, count - at),
-                           &solver->space.groups[at / COT_LANES], &solver->space, solver->flows,
-                           vertex_flows))
-            shared->overflown = true;
+    solver->kernel.search(graph, sources, count, &solver->space);
+    if (!solver->kernel.sweep(graph, sources, count, &solver->space, solver->flows, vertex_flows))
+        shared->overflown = true;
 }
 
 /* Adds the flow of one portion of the sources to solver->flows. */
@@ -301,9 +263,9 @@ cot_status cot_solve_block(cot_team *team, const cot_block *block, double *edge_
     shared.portion_size =
         (layout->source_count / shared.batch_size / MOST_PORTIONS + 1) * shared.batch_size;
     if (layout->rearranged) {
-        cot_team_share(team, take_bearings, &shared);
-        cot_group_sources(&leader->grouping, layout, shared.batch_size);
-        choose_kernel(&shared, leader);
+        cot_group_sources(&leader->grouping, layout, shared.batch_size, &leader->kernel,
+                          &leader->space);
+        try_batch(leader, shared.batch_size);
     }
     if (layout->source_count <= shared.portion_size) {
         clear(leader->flows, shared.flow_count);

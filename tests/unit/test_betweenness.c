@@ -65,7 +65,7 @@ TEST(trees_paths_and_rings_match_the_reference)
     check_exact(layered_ring(601, 1));
 }
 
-TEST(counts_too_large_for_a_float_match_the_reference)
+TEST(large_counts_match_the_reference)
 {
     check_exact(grid(30, 25));
     check_exact(layered_ring(40, 3));
@@ -114,12 +114,12 @@ static cot_graph dense_ring(uint32_t length, uint32_t width, uint32_t path)
     return finish(&drawn);
 }
 
-TEST(pulled_batches_and_those_given_up_match_the_reference)
+TEST(hubs_and_counts_around_16_bits_match_the_reference)
 {
-    check_exact(dense_ring(7, 44, 12));   /* all are pulled, some vertices as hubs */
+    check_exact(dense_ring(7, 44, 12));   /* counts fit; some vertices are hubs */
     check_exact(dense_ring(10, 32, 0));   /* counts just beyond 2^16 */
     check_exact(dense_ring(16, 24, 0));   /* and far beyond */
-    check_exact(dense_ring(6, 200, 131)); /* too many levels */
+    check_exact(dense_ring(6, 200, 131)); /* hubs beside many levels */
 }
 
 TEST(random_graphs_match_the_reference)
@@ -272,10 +272,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(trees_paths_and_rings_match_the_reference),
-        cmocka_unit_test(counts_too_large_for_a_float_match_the_reference),
+        cmocka_unit_test(large_counts_match_the_reference),
         cmocka_unit_test(graphs_of_long_paths_match_the_reference),
         cmocka_unit_test(dense_graphs_match_the_reference),
-        cmocka_unit_test(pulled_batches_and_those_given_up_match_the_reference),
+        cmocka_unit_test(hubs_and_counts_around_16_bits_match_the_reference),
         cmocka_unit_test(random_graphs_match_the_reference),
         cmocka_unit_test(threads_share_sources_and_many_small_blocks),
         cmocka_unit_test(a_request_to_stop_is_heeded),

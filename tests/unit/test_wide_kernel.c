@@ -5,9 +5,6 @@
 
 /* What SIMDe 0.7 lacks. */
 // NOLINTBEGIN(bugprone-reserved-identifier)
-#ifndef _mm512_cvtps_pd
-#define _mm512_cvtps_pd(eight) __builtin_convertvector(eight, __m512d)
-#endif
 #ifndef _mm512_cvtepi64_pd
 #define _mm512_cvtepi64_pd(eight) __builtin_convertvector(eight, __m512d)
 #endif
@@ -15,11 +12,9 @@
 typedef uint16_t eight_tallies __attribute__((vector_size(16)));
 #define _mm512_cvtepu16_epi64(eight) __builtin_convertvector((eight_tallies)(eight), __m512i)
 #endif
-#ifndef _mm512_mask_store_pd
-#define _mm512_mask_store_pd(to, mask, all) (*(to) = _mm512_mask_mov_pd(*(to), mask, all))
-#endif
-#ifndef _mm512_kunpackb
-#define _mm512_kunpackb(high, low) (uint16_t)((high) << 8 | (low))
+#ifndef _mm512_cvtepu32_epi64
+typedef uint32_t eight_numbers __attribute__((vector_size(32)));
+#define _mm512_cvtepu32_epi64(eight) __builtin_convertvector((eight_numbers)(eight), __m512i)
 #endif
 // NOLINTEND(bugprone-reserved-identifier)
 
@@ -29,15 +24,14 @@ typedef uint16_t eight_tallies __attribute__((vector_size(16)));
 #define cot_search_avx512 emulated_search
 #define cot_sweep_avx512 emulated_sweep
 #define cot_measure_avx512 emulated_measure
-#define cot_pull_search_avx512 emulated_pull_search
-#define cot_pull_count_avx512 emulated_pull_count
-#define cot_pull_share_avx512 emulated_pull_share
+#define cot_begin_steps_avx512 emulated_begin_steps
+#define cot_sift_arcs_avx512 emulated_sift_arcs
+#define cot_record_steps_avx512 emulated_record_steps
+#define cot_end_steps_avx512 emulated_end_steps
 // NOLINTBEGIN(bugprone-suspicious-include)
 #include "betweenness/convoy.c"
-#include "betweenness/pull_count.c"
-#include "betweenness/pull_search.c"
-#include "betweenness/pull_share.c"
 #include "betweenness/search.c"
+#include "betweenness/steps.c"
 #include "betweenness/sweep.c"
 // NOLINTEND(bugprone-suspicious-include)
 
@@ -66,11 +60,9 @@ static void check_same_bits(cot_graph graph)
         targets[v] = v % 7 ? 1 : 3;
         sources[v] = v % 3 ? 0 : targets[v];
     }
-    const cot_kernel_functions wide = {emulated_search, emulated_sweep, emulated_measure,
-                                       emulated_pull_count, emulated_pull_share};
+    const cot_kernel_functions wide = {emulated_search, emulated_sweep, emulated_measure};
     const cot_kernel_functions portable = {cot_search_portable, cot_sweep_portable,
-                                           cot_measure_portable, cot_pull_count_portable,
-                                           cot_pull_share_portable};
+                                           cot_measure_portable};
     for (int sampled = 0; sampled <= 1; sampled++) {
         const cot_block block = {graph.vertex_count, graph.edge_count, graph.edges, targets,
                                  sampled ? sources : NULL};
@@ -119,7 +111,7 @@ TEST(the_wide_kernel_gives_the_bits_of_the_portable_one)
     check_same_bits(tree_with_chords(&random, 21, 5, 9));
     check_same_bits(tree_with_chords(&random, 450, 450, 300));
     check_same_bits(tree_with_chords(&random, 400, 400, 2500));
-    check_same_bits(tree_with_chords(&random, 300, 300, 4000)); /* pulled */
+    check_same_bits(tree_with_chords(&random, 300, 300, 4000)); /* with hubs */
     check_same_bits(grid(20, 21));
     check_same_bits(grid(4, 110)); /* in convoy */
     check_same_bits(layered_ring(45, 3));
