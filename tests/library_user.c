@@ -4,7 +4,6 @@
  *     graph OUTPUT SOURCES TARGETS WEIGHTS
  *     numbered SOURCES TARGETS
  *     topic OUTPUT INDEX PMIDS GENES SET_NAME SET_GENES
- *     words INDEX WORDS
  *     diff BEFORE AFTER
  *     cocluster TEXT K */
 #include <coterie/call.h>
@@ -106,20 +105,6 @@ static cot_status from_topic(char **words, cot_error *err)
     return status;
 }
 
-static cot_status count_words(char **words, cot_error *err)
-{
-    const list *wanted = split(words[1]);
-    static uint32_t counts[MOST_WORDS];
-    cot_index *index = NULL;
-    cot_status status = cot_index_open(words[0], &index, err);
-    if (status == COT_OK)
-        status = cot_index_word_counts(index, wanted->words, wanted->count, counts, err);
-    for (size_t i = 0; status == COT_OK && i < wanted->count; i++)
-        printf("%u\n", counts[i]);
-    cot_index_close(index);
-    return status;
-}
-
 static cot_status print_diff(char **words, cot_error *err)
 {
     cot_result results[2] = {0};
@@ -175,9 +160,11 @@ int main(int argc, char **argv)
         const char *name;
         int word_count;
         cot_status (*run)(char **words, cot_error *err);
-    } tasks[] = {{"graph", 4, from_graph}, {"numbered", 2, from_numbers},
-                 {"topic", 6, from_topic}, {"words", 2, count_words},
-                 {"diff", 2, print_diff},  {"cocluster", 2, print_coclusters}};
+    } tasks[] = {{"graph", 4, from_graph},
+                 {"numbered", 2, from_numbers},
+                 {"topic", 6, from_topic},
+                 {"diff", 2, print_diff},
+                 {"cocluster", 2, print_coclusters}};
     cot_error err = {COT_ERR_USAGE, "no such task"};
     cot_status status = err.status;
     for (size_t i = 0; i < sizeof tasks / sizeof *tasks; i++) {

@@ -28,10 +28,8 @@ typedef struct {
 COT_MUST_USE cot_status cot_nomenclature_load(const char *const *paths, size_t path_count,
                                               cot_nomenclature **nomenclature, cot_error *err);
 
-/* The stored form: versioned, without pointers, and borrowed from the nomenclature. */
-const void *cot_nomenclature_blob(const cot_nomenclature *nomenclature, size_t *size);
-/* Opens that form, or a tagger's (cot_tagger_blob), in place and in constant time. The bytes must
- * be aligned to 8 and outlive the result. `origin` names them in messages. */
+/* Opens the nomenclature in a tagger's stored form (cot_tagger_blob), in place and in constant
+ * time. The bytes must be aligned to 8 and outlive the result. `origin` names them in messages. */
 COT_MUST_USE cot_status cot_nomenclature_open(const void *blob, size_t size, const char *origin,
                                               cot_nomenclature **nomenclature, cot_error *err);
 void cot_nomenclature_free(cot_nomenclature *nomenclature);

@@ -125,18 +125,9 @@ typedef struct {
 COT_MUST_USE cot_status cot_index_document(const cot_index *index, uint32_t number,
                                            cot_gene_source source, cot_document *document,
                                            cot_error *err);
-/* What the tagger found in the document's text. */
-COT_MUST_USE cot_status cot_index_mentions(const cot_index *index, uint32_t number,
-                                           const cot_mention **mentions, size_t *count,
-                                           cot_error *err);
 /* The live document with this PMID, retracted or not, or COT_NONE. */
 COT_MUST_USE cot_status cot_index_find(const cot_index *index, uint32_t pmid, uint32_t *number,
                                        cot_error *err);
-
-/* How many live, unretracted articles hold each word in title or abstract, whatever its case and
- * accents. Runs in parallel, so ask for many words at once. */
-COT_MUST_USE cot_status cot_index_word_counts(const cot_index *index, const char *const *words,
-                                              size_t word_count, uint32_t *counts, cot_error *err);
 
 typedef struct {
     uint32_t gene;
@@ -157,7 +148,9 @@ typedef struct {
     char *bytes;
     uint32_t *entries;
     cot_heading *headings;
-    size_t entry_count, byte_capacity, entry_capacity, heading_capacity;
+    cot_mention *mentions;
+    size_t mention_count, entry_count;
+    size_t byte_capacity, entry_capacity, heading_capacity, mention_capacity;
     uint32_t block, block_reads; /* where it read last, and how many records in a row */
 } cot_index_reader;
 
@@ -165,6 +158,10 @@ typedef struct {
  * documents keeps the least of the index in memory. */
 COT_MUST_USE cot_status cot_index_read(const cot_index *index, uint32_t number,
                                        cot_index_reader *reader, cot_error *err);
+/* Fills reader->mentions with what the tagger found in the document's text, which it does not read.
+ */
+COT_MUST_USE cot_status cot_index_read_mentions(const cot_index *index, uint32_t number,
+                                                cot_index_reader *reader, cot_error *err);
 void cot_index_reader_free(cot_index_reader *reader);
 
 #endif

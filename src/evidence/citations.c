@@ -142,8 +142,11 @@ static cot_status read_text(cot_citer *citer, uint32_t place, tagged_text *text,
     text->article = &citer->reader.article;
     if (cot_citer_read(citer, place, err) != COT_OK)
         return err->status;
-    return cot_index_mentions(citer->index, citer->document, &text->mentions, &text->mention_count,
-                              err);
+    const cot_status status =
+        cot_index_read_mentions(citer->index, citer->document, &citer->reader, err);
+    text->mentions = citer->reader.mentions;
+    text->mention_count = citer->reader.mention_count;
+    return status;
 }
 
 cot_status cot_read_passage(cot_citer *citer, const uint32_t genes[2], cot_passage *passage,

@@ -62,12 +62,6 @@ cot_status cot_nomenclature_open(const void *blob, size_t size, const char *orig
     return COT_OK;
 }
 
-const void *cot_nomenclature_blob(const cot_nomenclature *nomenclature, size_t *size)
-{
-    *size = nomenclature->size;
-    return nomenclature->header;
-}
-
 void cot_nomenclature_free(cot_nomenclature *nomenclature)
 {
     if (nomenclature)

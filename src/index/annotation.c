@@ -10,15 +10,10 @@
 /* Each is a pair of sections, offsets then items. Without links the last two are empty. */
 enum { MENTIONS, TAGGED, LINKED, BOTH, LIST_COUNT };
 
-/* The file's form. Mentions are lent in place, so a cot_mention that differs would need copies. */
 typedef struct {
     uint32_t start, end, gene;
 } stored_mention;
 
-_Static_assert(sizeof(cot_mention) == sizeof(stored_mention) &&
-                   offsetof(cot_mention, end) == offsetof(stored_mention, end) &&
-                   offsetof(cot_mention, gene) == offsetof(stored_mention, gene),
-               "a change to cot_mention must not change the index's format");
 /* The sections that follow the lists, from format 2 on. */
 enum { FACTS = 2 * LIST_COUNT, FOREIGN, SECTION_COUNT };
 
@@ -75,19 +70,26 @@ void cot_annotation_close(cot_annotation *annotation)
     cot_sections_close(&annotation->file);
 }
 
-bool cot_annotation_mentions(const cot_annotation *annotation, uint32_t record, size_t text_length,
-                             cot_tags *tags)
+cot_status cot_annotation_mentions(const cot_annotation *annotation, uint32_t record,
+                                   size_t text_length, cot_index_reader *reader, cot_error *err)
 {
-    const cot_bytes stored =
+    const cot_bytes item =
         cot_section_item(&annotation->file, 2 * MENTIONS, record, sizeof(stored_mention));
-    *tags = (cot_tags){.mentions = stored.data, .count = stored.size / sizeof(stored_mention)};
-    for (size_t i = 0; stored.data && i < tags->count; i++) {
-        const cot_mention *mention = &tags->mentions[i];
-        if (mention->gene >= annotation->gene_count || mention->start > mention->end ||
-            mention->end > text_length)
-            return false;
+    const stored_mention *stored = item.data;
+    const size_t count = item.size / sizeof *stored;
+    reader->mention_count = 0;
+    if (!stored)
+        return cot_fail_damaged(&annotation->file, err);
+    if (!COT_RESERVE(reader->mentions, reader->mention_capacity, count + 1))
+        return cot_fail_memory(err);
+    for (size_t i = 0; i < count; i++) {
+        const stored_mention own = stored[i];
+        if (own.gene >= annotation->gene_count || own.start > own.end || own.end > text_length)
+            return cot_fail_damaged(&annotation->file, err);
+        reader->mentions[i] = (cot_mention){.start = own.start, .end = own.end, .gene = own.gene};
     }
-    return stored.data != NULL;
+    reader->mention_count = count;
+    return COT_OK;
 }
 
 typedef struct {
@@ -103,11 +105,27 @@ typedef struct {
     cot_buffer offsets[LIST_COUNT], items[LIST_COUNT], facts, foreign;
 } writer;
 
-static void add_list(writer *state, int list, const void *items, size_t count, size_t size)
+static void end_list(writer *state, int list, size_t size)
 {
-    cot_buffer_append(&state->items[list], items, count * size);
     const uint32_t end = (uint32_t)(state->items[list].length / size);
     cot_buffer_append(&state->offsets[list], &end, sizeof end);
+}
+
+static void add_genes(writer *state, int list, const uint32_t *genes, size_t count)
+{
+    cot_buffer_append(&state->items[list], genes, count * sizeof *genes);
+    end_list(state, list, sizeof *genes);
+}
+
+static void add_mentions(writer *state, const cot_tags *tags)
+{
+    stored_mention *stored =
+        (void *)cot_buffer_extend(&state->items[MENTIONS], tags->count * sizeof *stored);
+    for (size_t i = 0; stored && i < tags->count; i++) {
+        const cot_mention *mention = &tags->mentions[i];
+        stored[i] = (stored_mention){mention->start, mention->end, mention->gene};
+    }
+    end_list(state, MENTIONS, sizeof *stored);
 }
 
 static cot_status find_tags(writer *state, uint32_t record, uint32_t text_length, cot_tags *tags,
@@ -116,10 +134,12 @@ static cot_status find_tags(writer *state, uint32_t record, uint32_t text_length
     *tags = (cot_tags){0};
     if (text_length == 0)
         return COT_OK;
-    if (state->earlier.facts)
-        return cot_annotation_mentions(&state->earlier, record, text_length, tags)
-                   ? COT_OK
-                   : cot_fail_damaged(&state->earlier.file, err);
+    if (state->earlier.facts) {
+        const cot_status status =
+            cot_annotation_mentions(&state->earlier, record, text_length, &state->reader, err);
+        *tags = (cot_tags){state->reader.mentions, state->reader.mention_count};
+        return status;
+    }
     if (state->batch) {
         const cot_batch_record *held = &state->batch->records[record];
         cot_batch_prefetch(state->batch, record + 1);
@@ -162,14 +182,14 @@ static bool add_record(writer *state, uint32_t record, uint32_t pmid, const cot_
     for (size_t i = 0; i < tags->count; i++)
         genes[i] = tags->mentions[i].gene;
     const size_t tagged = cot_sort_unique_u32(genes, tags->count);
-    add_list(state, MENTIONS, tags->mentions, tags->count, sizeof *tags->mentions);
-    add_list(state, TAGGED, genes, tagged, sizeof *genes);
+    add_mentions(state, tags);
+    add_genes(state, TAGGED, genes, tagged);
     add_facts(state, record, tags, tagged);
     if (links->count > 0) {
         if (is_linked)
             memcpy(genes + tagged, links->genes + links->offsets[at], linked * sizeof *genes);
-        add_list(state, LINKED, genes + tagged, linked, sizeof *genes);
-        add_list(state, BOTH, genes, cot_sort_unique_u32(genes, tagged + linked), sizeof *genes);
+        add_genes(state, LINKED, genes + tagged, linked);
+        add_genes(state, BOTH, genes, cot_sort_unique_u32(genes, tagged + linked));
     }
     return true;
 }

@@ -26,9 +26,10 @@ COT_MUST_USE cot_status cot_annotation_open(const char *folder, const cot_stored
                                             cot_error *err);
 void cot_annotation_close(cot_annotation *annotation);
 
-/* False for damage. */
-bool cot_annotation_mentions(const cot_annotation *annotation, uint32_t record, size_t text_length,
-                             cot_tags *tags);
+/* Fills the reader's mentions. */
+COT_MUST_USE cot_status cot_annotation_mentions(const cot_annotation *annotation, uint32_t record,
+                                                size_t text_length, cot_index_reader *reader,
+                                                cot_error *err);
 
 /* All that decides a segment's genes, beside its text. */
 typedef struct {

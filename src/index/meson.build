@@ -31,7 +31,6 @@ library_sources += files(
   'query/select.c',
   'query/term.c',
   'query/token.c',
-  'query/word_counts.c',
   'reader.c',
   'scratch.c',
   'sections.c',

@@ -264,8 +264,8 @@ cot_status cot_index_document(const cot_index *index, uint32_t number, cot_gene_
     return COT_OK;
 }
 
-cot_status cot_index_mentions(const cot_index *index, uint32_t number, const cot_mention **mentions,
-                              size_t *count, cot_error *err)
+cot_status cot_index_read_mentions(const cot_index *index, uint32_t number,
+                                   cot_index_reader *reader, cot_error *err)
 {
     uint32_t block = 0;
     const cot_segment *text;
@@ -275,12 +275,8 @@ cot_status cot_index_mentions(const cot_index *index, uint32_t number, const cot
         cot_index_genes(index, block, &genes, err) != COT_OK)
         return err->status;
     const uint32_t *lengths = COT_SEGMENT_COLUMN(text, COT_TEXT_LENGTHS, uint32_t);
-    cot_tags tags;
-    if (!lengths || !cot_annotation_mentions(genes, number, lengths[number], &tags))
-        return cot_fail_damaged(lengths ? &genes->file : &text->file, err);
-    *mentions = tags.mentions;
-    *count = tags.count;
-    return COT_OK;
+    return lengths ? cot_annotation_mentions(genes, number, lengths[number], reader, err)
+                   : cot_fail_damaged(&text->file, err);
 }
 
 cot_status cot_index_gene_facts(const cot_index *index, uint32_t number, cot_index_reader *reader,
@@ -300,10 +296,10 @@ cot_status cot_index_gene_facts(const cot_index *index, uint32_t number, cot_ind
         memcpy(facts, stored->facts + first, count * sizeof *facts);
         return COT_OK;
     }
-    cot_tags tags = {0};
-    if (cot_index_mentions(index, number, &tags.mentions, &tags.count, err) != COT_OK ||
+    if (cot_index_read_mentions(index, number, reader, err) != COT_OK ||
         cot_index_read(index, number, reader, err) != COT_OK)
         return err->status;
+    const cot_tags tags = {reader->mentions, reader->mention_count};
     cot_find_gene_facts(&reader->article, &tags, tagged->genes + first, count, facts);
     return COT_OK;
 }

@@ -321,5 +321,6 @@ void cot_index_reader_free(cot_index_reader *reader)
     free(reader->bytes);
     free(reader->entries);
     free(reader->headings);
+    free(reader->mentions);
     *reader = (cot_index_reader){0};
 }

@@ -38,12 +38,11 @@ static uint32_t tally_find(tally *spellings, const char *key, size_t length)
 static cot_status tally_document(const cot_index *index, uint32_t document, const bool *wanted,
                                  cot_index_reader *reader, tally *spellings, cot_error *err)
 {
-    const cot_mention *mentions = NULL;
-    size_t count = 0;
-    if (cot_index_mentions(index, document, &mentions, &count, err) != COT_OK)
+    if (cot_index_read_mentions(index, document, reader, err) != COT_OK)
         return err->status;
     bool has_text = false;
-    for (const cot_mention *mention = mentions; mention < mentions + count; mention++) {
+    for (size_t i = 0; i < reader->mention_count; i++) {
+        const cot_mention *mention = &reader->mentions[i];
         if (wanted && !wanted[mention->gene])
             continue;
         if (!has_text && cot_index_read(index, document, reader, err) != COT_OK)

@@ -77,7 +77,7 @@ static bool fill_slots(cot_vocabulary *vocabulary, size_t slot_count)
 {
     if (slot_count > vocabulary->slot_capacity) {
         free(vocabulary->slots);
-        vocabulary->slots = cot_alloc_scattered(slot_count, sizeof(slot));
+        vocabulary->slots = cot_alloc(slot_count, sizeof(slot));
         vocabulary->slot_capacity = vocabulary->slots ? slot_count : 0;
     } else {
         memset(vocabulary->slots, 0, slot_count * sizeof(slot));

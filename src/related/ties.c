@@ -48,17 +48,16 @@ static void count_article(const tie_scan *scan, uint32_t gene, uint32_t merit)
 
 /* Counts a tagged article without links, or in the second pass says whether a gene needs it. */
 static cot_status weigh_tags(const tie_scan *scan, uint32_t document, uint32_t pmid,
-                             gene_list tagged, bool *needed, cot_error *err)
+                             gene_list tagged, cot_index_reader *reader, bool *needed,
+                             cot_error *err)
 {
-    const cot_mention *mentions;
-    size_t mention_count;
-    if (cot_index_mentions(scan->index, document, &mentions, &mention_count, err) != COT_OK)
+    if (cot_index_read_mentions(scan->index, document, reader, err) != COT_OK)
         return err->status;
     const uint32_t lot = (uint32_t)(cot_hash(&pmid, sizeof pmid, 0) >> 33);
     for (const uint32_t *gene = tagged.genes; gene < tagged.genes + tagged.count; gene++) {
         size_t own = 0;
-        for (size_t m = 0; m < mention_count; m++)
-            own += mentions[m].gene == *gene;
+        for (size_t m = 0; m < reader->mention_count; m++)
+            own += reader->mentions[m].gene == *gene;
         const uint32_t merit = (uint32_t)COT_MIN(COT_MAX(own, 1), LINKED) - 1;
         if (scan->counting)
             count_article(scan, *gene, merit);
@@ -79,7 +78,7 @@ static void add_ties(const tie_scan *scan, uint32_t pmid, gene_list list, cot_pa
 }
 
 static cot_status scan_block(const tie_scan *scan, uint32_t number, block_ties *found,
-                             cot_error *err)
+                             cot_index_reader *reader, cot_error *err)
 {
     const cot_kernel_source source = scan->options->source;
     cot_block links, tags;
@@ -97,7 +96,7 @@ static cot_status scan_block(const tie_scan *scan, uint32_t number, block_ties *
         found->crowded += linked.count + tagged.count == 0;
         bool needed = linked.count > 0 || source != COT_KERNELS_AUTO;
         if (!needed &&
-            weigh_tags(scan, tags.first + i, tags.pmids[i], tagged, &needed, err) != COT_OK)
+            weigh_tags(scan, tags.first + i, tags.pmids[i], tagged, reader, &needed, err) != COT_OK)
             return err->status;
         if (needed)
             add_ties(scan, links.pmids[i], linked, &found->ties);
@@ -114,8 +113,10 @@ static cot_status scan_blocks(const tie_scan *scan, block_ties *found, cot_error
 #pragma omp parallel for schedule(dynamic)
     for (uint32_t b = 0; b < block_count; b++) {
         cot_error own;
-        if (scan_block(scan, b, &found[b], &own) != COT_OK)
+        cot_index_reader reader = {0};
+        if (scan_block(scan, b, &found[b], &reader, &own) != COT_OK)
             cot_error_share(&failure, &own);
+        cot_index_reader_free(&reader);
     }
     if (failure.status != COT_OK)
         *err = failure;

@@ -154,9 +154,11 @@ cot_status cot_gather_candidates(cot_label_sample *sample, cot_error *err)
         if (!(sets->titles & titles))
             titles |= sets->titles & -sets->titles;
     }
+    cot_index_reader reader = {0};
     for (; status == COT_OK && titles != 0; titles &= titles - 1)
-        status = cot_visit_row(sample->all, sample->rows[__builtin_ctzll(titles)], NULL,
-                               add_candidate, &g, err);
+        status = cot_visit_title(sample->all, sample->rows[__builtin_ctzll(titles)], &reader,
+                                 add_candidate, &g, err);
+    cot_index_reader_free(&reader);
     if (sample->candidate_count > 1)
         qsort(sample->candidates, sample->candidate_count, sizeof *sample->candidates,
               compare_keys);

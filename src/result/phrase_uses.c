@@ -43,21 +43,38 @@ cot_phrase_table cot_phrase_table_make(size_t most_hashes, cot_arena *arena)
     return (cot_phrase_table){cot_arena_alloc(arena, size, sizeof(uint64_t)), size};
 }
 
+static cot_status visit_text(const cot_phrase_uses *sample, uint32_t document,
+                             const cot_article *text, cot_index_reader *reader,
+                             cot_phrase_visitor *visit, void *context, cot_error *err)
+{
+    if (cot_index_read_mentions(sample->index, document, reader, err) != COT_OK)
+        return err->status;
+    const cot_tagged_article tagged = {text, .mentions = reader->mentions,
+                                       .mention_count = reader->mention_count};
+    cot_find_phrases(&sample->lexicon, &tagged, visit, context);
+    return COT_OK;
+}
+
 cot_status cot_visit_row(const cot_phrase_uses *sample, uint32_t row, cot_index_reader *reader,
                          cot_phrase_visitor *visit, void *context, cot_error *err)
+{
+    const uint32_t document = sample->rows[row].document;
+    if (document == COT_NONE)
+        return COT_OK;
+    if (cot_index_read(sample->index, document, reader, err) != COT_OK)
+        return err->status;
+    return visit_text(sample, document, &reader->article, reader, visit, context, err);
+}
+
+cot_status cot_visit_title(const cot_phrase_uses *sample, uint32_t row, cot_index_reader *reader,
+                           cot_phrase_visitor *visit, void *context, cot_error *err)
 {
     const cot_sampled_article *own = &sample->rows[row];
     const cot_article title = {
         .text = own->title, .title_length = own->title_length, .text_length = own->title_length};
-    cot_tagged_article tagged = {reader ? &reader->article : &title};
-    if (own->document == COT_NONE)
-        return COT_OK;
-    if ((reader && cot_index_read(sample->index, own->document, reader, err) != COT_OK) ||
-        cot_index_mentions(sample->index, own->document, &tagged.mentions, &tagged.mention_count,
-                           err) != COT_OK)
-        return err->status;
-    cot_find_phrases(&sample->lexicon, &tagged, visit, context);
-    return COT_OK;
+    return own->document == COT_NONE
+               ? COT_OK
+               : visit_text(sample, own->document, &title, reader, visit, context, err);
 }
 
 static cot_status find_documents(void *context, cot_piece piece, cot_error *err)
@@ -110,7 +127,7 @@ static cot_status mark_title(collector *c, uint32_t row, cot_index_reader *reade
     own->title_length = (uint32_t)reader->article.title_length;
     if (!(own->title = cot_pool_copy(&sample->pool, reader->article.text, own->title_length, 1)))
         return cot_fail_memory(err);
-    if (cot_visit_row(sample, row, NULL, collect, c, err) != COT_OK)
+    if (cot_visit_title(sample, row, reader, collect, c, err) != COT_OK)
         return err->status;
     for (size_t i = 0; i < c->uses.count; i++)
         if (!is_marked(c->shared, c->uses.items[i]))

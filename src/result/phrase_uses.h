@@ -36,10 +36,13 @@ typedef void cot_phrase_visitor(void *context, const cot_phrase *phrase);
 COT_MUST_USE cot_status cot_phrase_uses_find(cot_phrase_uses *sample, cot_error *err);
 void cot_phrase_uses_free(cot_phrase_uses *sample);
 
-/* Without a reader, visits the phrases of the title alone, which needs no reading. */
 COT_MUST_USE cot_status cot_visit_row(const cot_phrase_uses *sample, uint32_t row,
                                       cot_index_reader *reader, cot_phrase_visitor *visit,
                                       void *context, cot_error *err);
+/* The same for the title alone, which is at hand. */
+COT_MUST_USE cot_status cot_visit_title(const cot_phrase_uses *sample, uint32_t row,
+                                        cot_index_reader *reader, cot_phrase_visitor *visit,
+                                        void *context, cot_error *err);
 
 /* Hashes, each at a place of its own. */
 typedef struct {

@@ -119,16 +119,6 @@ def test_lists_from_memory_give_what_their_files_give(coterie, tasks, tmp_path):
     assert read_table(tmp_path / "out/enrichment.tsv")
 
 
-def test_words_are_counted_as_a_search_finds_them(coterie, demo):
-    words = ["MLH1", "kras", "nosuchword"]
-    searches = [
-        coterie("search", "--index", demo / "index", "--count", f"{word}[ti] OR {word}[ab]").stdout
-        for word in words
-    ]
-    assert use("words", demo / "index", words).stdout == "".join(searches)
-    assert int(searches[0]) > 0
-
-
 def test_a_diff_comes_back_as_data(tasks):
     assert sorted(use("diff", *tasks["diff"]).stdout.splitlines()) == [
         "edge_added A G",

@@ -1,6 +1,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "check.h"
+#include "genes/nomenclature.h"
 #include "tagger/atoms.h"
 #include "tagger/data.h"
 
@@ -63,11 +64,8 @@ static const char *resolve(const cot_nomenclature *nomenclature, const char *wor
 TEST(merging_ignores_the_order_of_files)
 {
     cot_nomenclature *a = load(OLD_TABLE, NEW_TABLE), *b = load(NEW_TABLE, OLD_TABLE);
-    size_t a_size, b_size;
-    const void *a_blob = cot_nomenclature_blob(a, &a_size),
-               *b_blob = cot_nomenclature_blob(b, &b_size);
-    assert_int_equal(a_size, b_size);
-    assert_memory_equal(a_blob, b_blob, a_size);
+    assert_int_equal(a->size, b->size);
+    assert_memory_equal(a->header, b->header, a->size);
     assert_int_equal(cot_gene_count(a), 8);
     assert_string_equal(cot_gene_at(a, cot_gene_by_id(a, 23157)).symbol, "SEPTIN6");
     assert_string_equal(cot_gene_at(a, 0).symbol, "TWIN_11");
