@@ -99,7 +99,7 @@ static inline bearings find_axis(const bearings *all, const uint64_t *order, siz
     float mean[LANDMARKS], away[LANDMARKS];
     for (int i = 0; i < LANDMARKS; i++) {
         mean[i] = (float)sums[i] / (float)sample_count;
-        away[i] = all[cot_pair_second(order[0])].parts[i] - mean[i];
+        away[i] = (float)all[cot_pair_second(order[0])].parts[i] - mean[i];
     }
     for (int round = 0; round < AXIS_ROUNDS; round++) {
         const bearings axis = axis_towards(away);
