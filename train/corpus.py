@@ -1,10 +1,11 @@
-"""What unlabelled abstracts and gene2pubmed teach, with a first model as the teacher."""
+"""The tables that abstracts and gene2pubmed teach, with a first model as the teacher."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
-from labelled import Document, Span, genes_of, links
+from labelled import genes_of, links
 from model_file import (
     GROUPS,
     PROFILE,
@@ -22,6 +23,7 @@ from model_file import (
 )
 from probe import MENTION, OPTION, Run, Tagger, Text, bits
 from scipy import sparse
+from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
@@ -29,9 +31,12 @@ from sklearn.utils.extmath import randomized_svd
 SURE = 0.85
 MAX_LINKS = 10  # an article with more is a screen, and says little of each gene
 PROFILES = 20000
+FIRST_GENOME = 15_000_000  # a PMID; since then, few genes were new when first studied
 CONTEXT_TERMS, HEAD_TERM = 8, 10  # in the order of cot_describe_mention
 FIRST_GERM = 7  # of the organism groups
-HUMAN, NAME = 0, 0
+HUMAN, MOUSE, RAT = range(3)
+MOLECULAR, USUAL_CASE, DISCOVERY = range(GROUPS, GROUPS + 3)  # the other columns of a scene
+NAME = 0  # of the signs of an organism
 
 
 def incidence(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_matrix:
@@ -58,6 +63,15 @@ def organisms_named(run: Run, count: int) -> np.ndarray:
     named = incidence(seen["article"], seen["group"], (count, GROUPS)).toarray()
     named[named[:, :FIRST_GERM].any(axis=1), FIRST_GERM:] = 0
     return np.where(named.sum(axis=1) == 1, named.argmax(axis=1), -1)
+
+
+def first_articles() -> set[int]:
+    """The earliest few on each gene, leaving out screens."""
+    by_gene = defaultdict(list)
+    for pmid, genes in sorted(links().items()):
+        for gene in genes if len(genes) <= 3 else ():
+            by_gene[gene].append(pmid)
+    return {pmid for pmids in by_gene.values() for pmid in pmids[:5] if pmid < FIRST_GENOME}
 
 
 def sample_evenly(classes: np.ndarray, most: int) -> np.ndarray:
@@ -130,7 +144,7 @@ def log_odds_by_key(keys: np.ndarray, outcomes: np.ndarray, least: int) -> Terms
     unique, numbers, counts = np.unique(keys, return_inverse=True, return_counts=True)
     mean = outcomes.mean()
     rate = (np.bincount(numbers, outcomes) + 2 * mean) / (counts + 2)
-    values = np.log(rate / (1 - rate)) - np.log(mean / (1 - mean))
+    values = logit(rate) - logit(mean)
     kept = (counts >= least) & (unique > 0)
     return Terms(unique[kept], values[kept] / 2)
 
@@ -158,6 +172,39 @@ def fit_context(run: Run) -> Terms:
     )
 
 
+def fit_spellings(run: Run, texts: Sequence[Text]) -> Terms:
+    """Half the log odds that a gene so written is human, not a mouse's: by its shape, and then
+    what its very letters add. Curators link no human gene to an article on mice alone."""
+    seen = run.words[run.words["is_organism"]]
+    hinted = incidence(seen["article"], seen["group"], (len(texts), GROUPS)).toarray() > 0
+    linked = np.array([text.pmid in links() for text in texts])
+    on_mice = hinted[:, MOUSE] & ~hinted[:, RAT] & ~linked
+    on_humans = (organisms_named(run, len(texts)) == HUMAN) | linked
+    on_humans &= ~hinted[:, MOUSE] & ~hinted[:, RAT]
+    uses = run.mentions[
+        (run.mentions["letters"] > 0) & (on_mice | on_humans)[run.mentions["article"]]
+    ]
+    uses = uses[
+        np.unique(uses["article"].astype("u8") << 32 | uses["letters"], return_index=True)[1]
+    ]
+    human = on_humans[uses["article"]]
+    _, first, spelling, counts = np.unique(
+        uses["letters"], return_index=True, return_inverse=True, return_counts=True
+    )
+    shapes, shape = np.unique(uses["shape"], return_inverse=True)
+    rare = 1 / counts[spelling]  # a shape speaks for the spellings that are too rare to
+    by_shape = (np.bincount(shape, human * rare) + 8 * human.mean()) / (
+        np.bincount(shape, rare) + 8
+    )
+    expected = by_shape[shape[first]]
+    by_letters = (np.bincount(spelling, human) + 6 * expected) / (counts + 6)
+    added = logit(by_letters) - logit(expected)
+    kept = np.abs(added) > 0.2
+    return Terms(shapes, (logit(by_shape) - logit(human.mean())) / 2) + Terms(
+        uses["letters"][first][kept], added[kept] / 2
+    )
+
+
 def fit_link_rates(tagger: Tagger, texts: Sequence[Text]) -> Terms:
     """How often curators link a gene to the articles that use one of its spellings."""
     linked = [t for t in texts if t.pmid in links()]
@@ -165,6 +212,16 @@ def fit_link_rates(tagger: Tagger, texts: Sequence[Text]) -> Terms:
     pairs = run.options[run.subjects][["article", "gene"]].tolist()
     outcomes = np.array([gene in links()[linked[article].pmid] for article, gene in pairs])
     return log_odds_by_key(run.terms[:, 0], outcomes, 1)
+
+
+def locus_of(location: str) -> tuple[int, int]:
+    """As a cot_locus."""
+    if not (found := re.match(r"(\d+|[XY])(?:([pq])(\d))?", location)):
+        return 0, 0
+    chromosome, arm, band = found.groups("0")
+    return {"X": 23, "Y": 24}.get(chromosome) or int(chromosome), int(band) * (
+        -1 if arm == "p" else 1
+    )
 
 
 def list_profiles(tables: Tables, excluded: set[int]) -> tuple[np.ndarray, sparse.csr_matrix]:
@@ -178,6 +235,8 @@ def list_profiles(tables: Tables, excluded: set[int]) -> tuple[np.ndarray, spars
     tables.profiles["id"][1:] = ids
     tables.profiles["symbol"][1:] = np.cumsum([len(symbol) for symbol in symbols[:-1]])
     tables.profiles["fame"][1:] = np.rint(16 * np.log1p([fame[gene] for gene in ids]))
+    loci = np.transpose([locus_of(human[gene].location) for gene in ids])
+    tables.profiles["chromosome"][1:], tables.profiles["band"][1:] = loci
     number = {gene: i for i, gene in enumerate(ids.tolist())}
     pairs = np.array(
         [(i, number[g]) for i, genes in enumerate(focused) for g in genes if g in number]
@@ -197,33 +256,48 @@ def learn_tables(
     known = numbers > 0
     uses = incidence(run.words["article"][known], numbers[known], (len(texts), WORDS))
     lower = np.bincount(numbers, run.words["shape"] == 0, WORDS) / (np.bincount(numbers) + 3)
-    tables.words["scene"][1:, GROUPS + 1] = to_bytes(lower[1:], WEIGHT_SCALE)
+    tables.words["scene"][1:, USUAL_CASE] = to_bytes(lower[1:], WEIGHT_SCALE)
     masked = np.bincount(numbers, run.words["is_organism"], WORDS) > 0
     has_candidate = (
         np.bincount(run.mentions["article"], run.mentions["identity"] > 0.2, len(texts)) > 0
     )
     organism = organisms_named(run, len(texts))
+    on_vertebrates = organism <= 3
     organism[(organism <= 2) & ~has_candidate] = -1  # mammals are plentiful enough to be choosy
+    # Most articles that name humans are clinical, but the hard cases are on cells and molecules.
+    pmids = np.array([text.pmid for text in texts])
+    linked = np.isin(pmids, list(links()))
+    organism[(organism == HUMAN) & ~linked & (pmids % 4 > 0)] = -1
+    seen = run.words[run.words["is_organism"]]
+    organism[linked & (np.bincount(seen["article"], minlength=len(texts)) == 0)] = HUMAN
     fit_scene(tables, 0, uses, organism, masked)
-    fit_scene(tables, GROUPS, uses, molecular.astype(int), masked)
+    fit_scene(tables, MOLECULAR, uses, molecular.astype(int), masked)
+    first = np.isin(pmids, list(first_articles()))
+    fit_scene(
+        tables,
+        DISCOVERY,
+        uses,
+        np.where(first, 1, np.where(molecular & (pmids > FIRST_GENOME), 0, -1)),
+        masked,
+    )
     directions = fit_topics(tables, uses, molecular)
 
     ids, together = list_profiles(tables, excluded)
     number = {gene: i for i, gene in enumerate(ids.tolist())}
-    pairs = set(sure[organism[sure["article"]] <= 3][["article", "gene"]].tolist())
+    pairs = set(sure[on_vertebrates[sure["article"]]][["article", "gene"]].tolist())
     pairs |= {
         (i, gene)
         for i, t in enumerate(texts)
         if len(genes := links().get(t.pmid, ())) <= MAX_LINKS
         for gene in genes
     }
-    articles, genes = np.array([(i, number[gene]) for i, gene in pairs if gene in number]).T
-    about = incidence(genes, articles, (len(ids), len(texts)))
+    articles, rows = np.array([(i, number[gene]) for i, gene in pairs if gene in number]).T
+    about = incidence(rows, articles, (len(ids), len(texts)))
     about = about @ sparse.diags(np.maximum(about.getnnz(axis=0) / 2, 1) ** -0.5)
     fit_profiles(tables, about.tocsr(), ids, uses, directions, together)
 
     tagger.use(pack(tables, teacher))
-    tables.priors = fit_link_rates(tagger, texts) + fit_context(run)
+    tables.priors = fit_spellings(run, texts) + fit_link_rates(tagger, texts) + fit_context(run)
     return tables
 
 
@@ -248,55 +322,3 @@ def is_no_gene(mentions: np.ndarray) -> np.ndarray:
     return (disease & ~has("ANY_CALLED_GENE") & ~(approved & has("ANY_CUE"))) | (
         other & ~approved & ~has("DEFINED_AS_GENE DEFINED_AS_NAME")
     )
-
-
-def known_non_genes(tagger: Tagger, texts: Sequence[Text]) -> Iterator[Document]:
-    """Labels those mentions and their long forms."""
-    mentions = tagger.run(texts).mentions
-    spans: dict[int, list[Span]] = defaultdict(list)
-    for m in mentions[is_no_gene(mentions)]:
-        spans[int(m["article"])] += [Span(int(m["start"]), int(m["end"]), frozenset())]
-        spans[int(m["article"])] += [Span(int(m["long_start"]), int(m["long_end"]), frozenset())]
-    for article, found in spans.items():
-        t = texts[article]
-        yield Document(t.pmid, t.text, t.title_length, "no gene", found, False)
-
-
-def without_definitions(tagger: Tagger, texts: Sequence[Text]) -> Iterator[Document]:
-    """Puts "X" in place of "long form (X)", and labels each X by what its definition said."""
-    run = tagger.run(texts)
-    chances = np.bincount(
-        run.options["form"], run.options["chance"], run.mentions["form"].max() + 1
-    )
-    mentions = run.mentions[np.isin(run.mentions["form"], run.options["form"])]
-    mentions["identity"][is_no_gene(mentions)] = chances[mentions["form"][is_no_gene(mentions)]] = 0
-    clear = (mentions["identity"] > SURE) | (chances[mentions["form"]] < 1 - SURE)
-    by_article = defaultdict(list)
-    for mention in mentions[
-        clear & (mentions["long_end"] > 0) & (mentions["long_end"] < mentions["short_start"])
-    ]:
-        if texts[mention["article"]].text[mention["short_end"] :][:1] == b")":
-            by_article[int(mention["article"])].append(mention)
-    for article, found in by_article.items():
-        text = texts[article]
-        kept = np.ones(len(text.text) + 1, bool)
-        for m in found:
-            kept[m["long_start"] : m["short_start"]] = kept[m["short_end"]] = False
-        moved = np.append(0, np.cumsum(kept)).tolist()
-        spans = [
-            Span(
-                moved[m["start"]],
-                moved[m["end"]],
-                frozenset([int(m["gene"])] if m["identity"] > SURE else []),
-            )
-            for m in found
-        ]
-        shorter = np.frombuffer(text.text, "u1")[kept[:-1]].tobytes()
-        yield Document(text.pmid, shorter, moved[text.title_length], "undefined", spans, False)
-
-
-def linked_documents(texts: Sequence[Text]) -> Iterator[Document]:
-    for t in texts:
-        if t.pmid in links():
-            spans = [Span(0, len(t.text), frozenset(links()[t.pmid]))]
-            yield Document(t.pmid, t.text, t.title_length, "linked", spans, False)

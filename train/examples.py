@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from labelled import Document, Gene, Span, document, genes_of, lines_of, links
+from labelled import STRANGER, Document, Gene, Span, document, genes_of, lines_of, links
 from probe import ROOT
 
-STRANGER = 1 << 31  # a Gene ID of a species without a nomenclature
 STUDIED_GENES = 4000
 
 

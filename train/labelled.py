@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from probe import DATA, Text
+from probe import DATA, ROOT, Text
 
 FOLDS = 6
 HUMAN_INFO = DATA / "genes/Homo_sapiens.gene_info.gz"
@@ -23,6 +23,7 @@ NOMENCLATURES = {
     "yeast": [DATA / "species/Saccharomyces_cerevisiae.gene_info.gz"],
 }
 GOLD_SETS = {"bc2gn": "gnormplus", "nlm-gene": "nlm-gene", "biored": "biored"}
+STRANGER = 1 << 31  # a Gene ID of a species without a nomenclature
 SOME_GENE = -1  # stands for the Gene ID where only the span is labelled
 
 
@@ -148,6 +149,7 @@ class Gene:
     name: str
     aliases: list[str]
     coding: bool
+    location: str
 
 
 @cache
@@ -156,7 +158,7 @@ def genes_of(nomenclature: str) -> dict[int, Gene]:
     if nomenclature == "hgnc":
         return genes_of("human")
     return {
-        int(r[1]): Gene(r[2], r[8], r[4].upper().split("|"), r[9] == "protein-coding")
+        int(r[1]): Gene(r[2], r[8], r[4].upper().split("|"), r[9] == "protein-coding", r[7])
         for r in rows
         if len(r) > 9 and r[1].isdigit()
     }
@@ -186,3 +188,16 @@ def links() -> dict[int, set[int]]:
         _, gene, pmid = line.split("\t")
         found[int(pmid)].add(int(gene))
     return dict(found)
+
+
+def judgements() -> Iterator[tuple[int, Span]]:
+    """The PMIDs and spans of judged.tsv, whose offsets count bytes."""
+    ids = {gene.symbol: number for number, gene in genes_of("human").items()}
+    ids |= {r[1]: int(r[18]) for line in lines_of(HGNC)[1:-1] if (r := line.split("\t"))[18]}
+    for line in lines_of(ROOT / "train/judged.tsv"):
+        if line[:1].isdigit():
+            pmid, start, end, symbol = line.split("\t")
+            yield (
+                int(pmid),
+                Span(int(start), int(end), frozenset([] if symbol == "-" else [ids[symbol]])),
+            )

@@ -1,2 +1,2 @@
 # What the trainer calls. It is not installed.
-shared_module('probe', 'probe.c', dependencies: internals, build_by_default: false)
+shared_module('probe', 'gradient.c', 'probe.c', dependencies: internals, build_by_default: false)

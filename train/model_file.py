@@ -18,7 +18,8 @@ NET = np.dtype([("weights", "f4", (len(FEATURES), UNITS)), ("output", "f4", UNIT
 TERM = record("check:u2 weight:i1 prior:i1")
 WORD = record(f"topic:{TOPICS}i1 scene:{SCENES}i1")
 PROFILE = record(
-    f"id:u4 symbol:u4 fame:u1 support:u1 unused:u2 topic:{TOPICS}i1 signature:{SIGNATURE_WORDS}u2"
+    f"id:u4 symbol:u4 fame:u1 support:u1 chromosome:u1 band:i1 "
+    f"topic:{TOPICS}i1 signature:{SIGNATURE_WORDS}u2"
 )
 
 

@@ -18,7 +18,7 @@ typedef enum {
 
 /* Each distinct word of an article. */
 typedef struct {
-    uint32_t article, stem;
+    uint32_t article, stem, word;
     uint8_t shape, group, sign, is_organism;
 } word_record;
 
@@ -28,6 +28,7 @@ typedef struct {
     uint32_t gene_id, marks;
     uint64_t kept;
     float identity, probability;
+    uint32_t shape, letters;
     cot_abbreviation definition;
 } mention_record;
 
@@ -152,9 +153,13 @@ static void record_words(probe *p, uint32_t article)
             continue;
         *seen = 1;
         const cot_organism *organism = &cot_organism_words[atom->roles >> COT_WORD_NUMBER_SHIFT];
-        const word_record record = {article,        atom->stem,
-                                    atom->shape,    organism->group,
-                                    organism->sign, !!(atom->roles & COT_WORD_SPECIES)};
+        const word_record record = {article,
+                                    atom->stem,
+                                    atom->word,
+                                    atom->shape,
+                                    organism->group,
+                                    organism->sign,
+                                    !!(atom->roles & COT_WORD_SPECIES)};
         cot_buffer_append(&p->tables[WORDS], &record, sizeof record);
     }
 }
@@ -180,7 +185,9 @@ static void record_state(probe *p, uint32_t article)
                                  form->marks,
                                  outcome.verdict == COT_TAG_KEPT,
                                  form->choice == COT_NONE ? 0 : w->options[form->choice].chance,
-                                 outcome.probability};
+                                 outcome.probability,
+                                 c->spelt[0],
+                                 c->spelt[1]};
         if (form->definition != COT_NONE)
             record.definition =
                 w->abbreviations.items[w->definitions[form->definition].abbreviation];

@@ -22,10 +22,11 @@ def record(fields: str) -> np.dtype:
 
 
 TABLES = {
-    "words": record("article:u4 stem:u4 shape:u1 group:u1 sign:u1 is_organism:?"),
+    "words": record("article:u4 stem:u4 word:u4 shape:u1 group:u1 sign:u1 is_organism:?"),
     "mentions": record(
         "traits:u8 article:u4 form:u4 start:u4 end:u4 gene:u4 marks:u4 kept:u8 "
-        "identity:f4 probability:f4 short_start:u4 short_end:u4 long_start:u4 long_end:u4"
+        "identity:f4 probability:f4 shape:u4 letters:u4 "
+        "short_start:u4 short_end:u4 long_start:u4 long_end:u4"
     ),
     "options": record("article:u4 form:u4 gene:u4 marks:u4 chance:f4"),
     "rows": record(f"subject:u4 end:u4 terms:{MAX_TERMS}u4"),

@@ -6,17 +6,16 @@ os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for 
 
 import argparse
 import pickle
-import re
 import sys
 import tempfile
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import examples
 import labelled
 import numpy as np
+import weak
 from accuracy import print_accuracy
 from labelled import FOLDS, NOMENCLATURES, Document, genes_of
 from lessons import Lesson, gather
@@ -32,8 +31,8 @@ CORPUS = [*sorted((DATA / "pubmed/abstracts").iterdir()), *sorted((DATA / "pubme
 SPARED = 8  # one abstract in this many is left out of the tables, to teach how far they hold
 RECIPES = [
     Recipe(epochs=5, dropout=0.1, decay=2, term_decay=2),
-    Recipe(epochs=16, dropout=0.15, decay=5, term_decay=1.5),
-    Recipe(epochs=24, dropout=0.2, decay=30, rate=0.005),
+    Recipe(epochs=14, dropout=0.15, decay=8, term_decay=0.8),
+    Recipe(epochs=12, dropout=0.35, decay=30, rate=0.005),
     Recipe(epochs=30, dropout=0.1, decay=15, rate=0.005),
 ]
 TEACHER_RECIPES = [Recipe(epochs=3, dropout=0.1, decay=2), Recipe(epochs=6, dropout=0.1, decay=2)]
@@ -61,8 +60,8 @@ def labelled_lessons() -> list[Lesson]:
         Lesson([d for d in gold if d not in on_yeast], "yeast", (0, 0, 0.7, 0.7)),
         Lesson(interactions, "human", (0, 0, 0.7, 0.7)),
         Lesson(interactions, "mouse", (0, 0, 0.5, 0.5)),
-        Lesson(excerpts, "human", (0.2, 0.3, 0.2, 0.3)),
-        Lesson(excerpts, "mouse", (0, 0, 0.2, 0.3)),
+        Lesson(excerpts, "human", (0.2, 0.3, 0.12, 0.3)),
+        Lesson(excerpts, "mouse", (0, 0, 0.12, 0.3)),
         Lesson(list(labelled.gene_mention_sentences()), "human", (0.3, 0.3, 0, 0)),
         *(Lesson(texts, name, (0.7, 1, 0.4, 0.4), tested=False) for name, texts in examples.read()),
     ]
@@ -99,14 +98,8 @@ def make_teacher(senses: Path | None) -> tuple[Tagger, list[Net]]:
     return tagger, nets
 
 
-@dataclass
-class FromCorpus:
-    tables: Tables
-    undefined: list[Document]
-    linked: list[Document]
-
-
-def learn_from_corpus() -> FromCorpus:
+def learn_from_corpus() -> tuple[Tables, dict[str, list[Document]]]:
+    """The tables, and the documents of each weak lesson."""
     tagger, _ = make_teacher(None)
     texts = {text.pmid: text for path in CORPUS for text in tagger.read(path)}
     tested = {d.pmid for d in labelled.gold() + labelled.interactions()}
@@ -122,14 +115,36 @@ def learn_from_corpus() -> FromCorpus:
     # The last column quotes the articles.
     SENSES.write_text("".join("\t".join(row[:-1]) + "\n" for row in [header, *telling]))
     tagger, nets = make_teacher(SENSES)
-    undefined = [
-        *corpus.without_definitions(tagger, spared),
-        *corpus.known_non_genes(tagger, spared),
-    ]
     report("tables")
     rest = [text for pmid, text in texts.items() if pmid not in excluded]
     tables = corpus.learn_tables(tagger, nets, rest, excluded)
-    return FromCorpus(tables, undefined, list(corpus.linked_documents(spared)))
+    report("weak labels")
+    yeast = Tagger(NOMENCLATURES["yeast"], SENSES, pack(tables, nets))
+    untested = {pmid: text for pmid, text in texts.items() if pmid not in tested}
+    documents = {
+        "judged": weak.judged_documents(tagger, tables, untested),
+        "undefined": weak.without_definitions(tagger, spared),
+        "no gene": weak.known_non_genes(tagger, spared),
+        "titles": weak.lone_titles(tagger, spared),
+        "words": weak.capitalised_words(tagger, spared),
+        "linked": weak.linked_documents(spared),
+        "not mouse": weak.foreign_to_mice(tagger, spared),
+        "not yeast": weak.foreign_to_yeast(yeast, spared + rest[::2]),
+    }
+    return tables, {name: list(found) for name, found in documents.items()}
+
+
+def weak_lessons(documents: dict[str, list[Document]]) -> list[Lesson]:
+    return [
+        Lesson(documents["judged"], "human", (0.4, 0.7, 0, 0)),
+        Lesson(documents["undefined"], "human", (0.15, 0.1, 0, 0), tested=False),
+        Lesson(documents["no gene"], "human", (0.15, 0.25, 0, 0), tested=False),
+        Lesson(documents["titles"], "human", (0.1, 0.1, 0, 0), tested=False),
+        Lesson(documents["words"], "human", (0.15, 0.15, 0, 0), tested=False),
+        Lesson(documents["linked"], "human", (0, 0.3, 0, 0), ranks_only=True, tested=False),
+        Lesson(documents["not mouse"], "mouse", (0, 0, 0.1, 0.1), tested=False),
+        Lesson(documents["not yeast"], "yeast", (0, 0, 0.3, 0.3), tested=False),
+    ]
 
 
 def main() -> None:
@@ -147,20 +162,11 @@ def main() -> None:
         learned = learn_from_corpus()
         if arguments.cache:
             arguments.cache.write_bytes(pickle.dumps(learned))
-    lessons = [
-        *labelled_lessons(),
-        Lesson(learned.undefined, "human", (0.15, 0.3, 0, 0), tested=False),
-        Lesson(learned.linked, "human", (0, 0.3, 0, 0), ranks_only=True, tested=False),
-        Lesson(
-            [d for d in learned.linked if not re.search(b"[Yy]east|cerevisiae", d.text)],
-            "yeast",
-            (0, 0, 0.4, 0.4),
-            tested=False,
-        ),
-    ]
-    taggers = open_taggers(SENSES, learned.tables)
-    nets = fit_networks(lessons, taggers, learned.tables, RECIPES, list(range(FOLDS + 1)))
-    *models, final = (pack(learned.tables, each) for each in nets)
+    tables, documents = learned
+    lessons = [*labelled_lessons(), *weak_lessons(documents)]
+    taggers = open_taggers(SENSES, tables)
+    nets = fit_networks(lessons, taggers, tables, RECIPES, list(range(FOLDS + 1)))
+    *models, final = (pack(tables, each) for each in nets)
     final.tofile(OUTPUT / "model.bin")
     if arguments.folds:
         np.save(arguments.folds, models)

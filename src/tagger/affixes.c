@@ -81,8 +81,10 @@ bool cot_match_before_suffix(const cot_tag_workspace *w, uint32_t first, uint32_
     const cot_atom *atoms = w->atoms.items;
     cot_key key;
     key.length = 0;
-    for (uint32_t at = first + 1; at < first + MAX_SYMBOL_ATOMS && !atoms[at].gap &&
-                                  cot_key_add(&key, &w->atoms, &atoms[at - 1]);
+    const bool lettered = atoms[first].key_length == 1 && atoms[first + 1].gap == COT_GAP_HYPHEN;
+    for (uint32_t at = first + 1;
+         at < first + MAX_SYMBOL_ATOMS && (!atoms[at].gap || (lettered && at == first + 1)) &&
+         cot_key_add(&key, &w->atoms, &atoms[at - 1]);
          at++) {
         const cot_atom *atom = &atoms[at];
         if (at < least || atom->shape > COT_ATOM_MIXED || atom->roles & COT_WORD_RESPELT)

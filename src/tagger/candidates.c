@@ -10,7 +10,7 @@ static bool match_at(cot_tag_workspace *w, uint32_t at, cot_candidate *found)
         w->abilities[at] & (COT_STEM_ALONE | COT_STEM_OPENS) && cot_match_in_order(w, at, 0, found);
     if (!matched || atom->shape == COT_ATOM_MIXED)
         matched = cot_match_affixed(w, at, matched, found);
-    if (!atom[1].gap && !atom[2].gap)
+    if ((!atom[1].gap || atom->key_length == 1) && !atom[2].gap)
         matched |= cot_match_before_suffix(w, at, matched ? found->last + 1 : at, found);
     const bool article =
         atom->gap & COT_GAP_BREAK && atom->key_length == 1 && atom[1].gap == COT_GAP_SPACE;

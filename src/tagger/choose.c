@@ -122,6 +122,11 @@ void cot_describe_option(const cot_tag_workspace *w, const cot_form *form, const
     cot_note(inputs, COT_F_PROFILE_WORDS, option->words);
     cot_note(inputs, COT_F_PROFILE_WORDS_MISSING,
              option->words > 0 ? 0 : (float)profile->support / 64);
+    if (w->subject.locus_count) {
+        const float fit = cot_locus_fit(&w->subject, profile->locus);
+        cot_note(inputs, COT_F_PROFILE_LOCUS, 2 * fit);
+        cot_note_if(inputs, COT_F_PROFILE_LOCUS_OTHER, fit == 0);
+    }
     const uint32_t key = cot_term_key(COT_TERM_SENSE, (uint32_t)(form->hash >> 32), profile->id);
     cot_note(inputs, COT_F_PROFILE_LINKED, cot_note_term(inputs, w->tagger->model, key));
 }

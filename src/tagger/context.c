@@ -133,6 +133,11 @@ static uint64_t cues_of_typing(const cot_tag_workspace *w, const cot_candidate *
     return (dated ? COT_CUE(DATE) : 0) | (symbol ? OF_SHAPE[first->shape] : 0) |
            (numbered && last->gap & (COT_GAP_SPACE | COT_GAP_OPEN) && symbol ? COT_CUE(TYPED_APART)
                                                                              : 0) |
+           (symbol && candidate->gaps &
+                          (numbered ? COT_GAP_COMMA | COT_GAP_CLOSE
+                                    : COT_GAP_SPACE | COT_GAP_OPEN | COT_GAP_COMMA | COT_GAP_CLOSE)
+                ? COT_CUE(SPLIT)
+                : 0) |
            (numbered && text[last->start] > '9' ? COT_CUE(ROMAN) : 0) |
            (candidate->start > first->start ? COT_CUE(PREFIXED) : 0) |
            (first->gap ? 0 : COT_CUE(GLUED_BEFORE)) |
@@ -143,8 +148,10 @@ static uint64_t cues_of_typing(const cot_tag_workspace *w, const cot_candidate *
                                                                          : 0) |
            (is_tied(w, next) && next->shape >= COT_ATOM_CAPITALISED ? COT_CUE(BEFORE_SYMBOL) : 0) |
            (first->gap & COT_GAP_OPEN && next->gap & COT_GAP_CLOSE ? COT_CUE(IN_BRACKETS) : 0) |
-           (next->shape == COT_ATOM_NUMBER && !(next->gap & COT_GAP_BREAK) ? COT_CUE(BEFORE_NUMBER)
-                                                                           : 0) |
+           (next->shape == COT_ATOM_NUMBER && !(next->gap & COT_GAP_BREAK) &&
+                    !cot_heads_a_list(w, candidate)
+                ? COT_CUE(BEFORE_NUMBER)
+                : 0) |
            (first->gap == COT_GAP_SPACE && first[-1].shape == COT_ATOM_NUMBER && first[-1].gap
                 ? COT_CUE(AFTER_NUMBER)
                 : 0) |
@@ -193,6 +200,14 @@ static void note_words_around(const cot_tag_workspace *w, cot_candidate *candida
         __builtin_prefetch(cot_term_bucket(w->tagger->model, around[i]));
 }
 
+/* Whether any word would begin with a capital here. */
+static bool is_capitalised_by_place(const cot_tag_workspace *w, const cot_atom *first)
+{
+    return first->gap & COT_GAP_BREAK ||
+           (first->start < w->title_length &&
+            (first[-1].shape == COT_ATOM_CAPITALISED || first[1].shape == COT_ATOM_CAPITALISED));
+}
+
 void cot_read_cues(cot_tag_workspace *w)
 {
     for (cot_candidate *c = w->candidates; c < w->candidates + w->candidate_count; c++) {
@@ -219,6 +234,7 @@ void cot_read_cues(cot_tag_workspace *w)
         }
         form->traits |=
             (c->cues & COT_CUE(CUE_AFTER) ? COT_TRAIT(ANY_CUE_AFTER) : 0) |
+            (is_capitalised_by_place(w, first) ? 0 : COT_TRAIT(ANY_INSIDE_SENTENCE)) |
             (c->start < w->title_length ? COT_TRAIT(IN_TITLE) : 0) |
             (c->cues & COT_CUE(CALLED_GENE) ? COT_TRAIT(ANY_CALLED_GENE) : 0) |
             (c->cues & (COT_CUE(CUE_AFTER) | COT_CUE(CUE_BEFORE)) ? COT_TRAIT(ANY_CUE) : 0) |

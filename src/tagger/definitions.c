@@ -248,9 +248,16 @@ void cot_apply_definitions(cot_tag_workspace *w)
     /* A name in brackets or joined to another, as in "p21 (WAF1)" or "p21/WAF1", defines it too. */
     for (cot_candidate *c = w->candidates + 1; c < w->candidates + w->candidate_count; c++) {
         const unsigned gap = w->atoms.items[c->first].gap;
-        if (c->first == c[-1].last + 1 && (!gap || gap & (COT_GAP_OPEN | COT_GAP_SLASH)) &&
-            c->hash != c[-1].hash &&
-            mark_shared_options(w, &w->forms[c[-1].form], &w->forms[c->form]))
-            c[-1].cues |= COT_CUE(GIVES_NAME);
+        cot_form *before = &w->forms[c[-1].form], *form = &w->forms[c->form];
+        if (c->first != c[-1].last + 1 || c->hash == c[-1].hash)
+            continue;
+        /* "The cytidine deaminase APOBEC3G" is no other gene that a file calls so. */
+        const bool apposed = (gap & ~(unsigned)COT_GAP_OPEN) == COT_GAP_SPACE &&
+                             before->marks & COT_MARK(WORDED) && form->marks & COT_MARK(SYMBOL) &&
+                             !(form->marks & COT_MARK(WORDED));
+        if (apposed || !gap || gap & (COT_GAP_OPEN | COT_GAP_SLASH))
+            c[-1].cues |= mark_shared_options(w, before, form) ? COT_CUE(GIVES_NAME)
+                          : apposed                            ? COT_CUE(DESCRIBES_OTHER)
+                                                               : 0;
     }
 }

@@ -5,6 +5,7 @@
 #include "tagger/data.h"
 
 #include <stdlib.h>
+#include <strings.h>
 #include <sys/mman.h>
 
 #define MAX_NAME_ATOMS 24
@@ -209,6 +210,9 @@ static void add_gene(builder *b, const cot_nomenclature *nomenclature, uint32_t 
             continue;
         add_name(b, name.text, strnlen(name.text, COT_MAX_NAME_BYTES), gene, name.kind);
         note_words(b);
+        if (name.kind == COT_NAME_SYMBOL && strncasecmp(name.text, "MIRLET", 6) == 0) /* let-7b */
+            add_name(b, name.text + 3, strnlen(name.text + 3, COT_MAX_NAME_BYTES), gene,
+                     COT_NAME_ALIAS);
     }
     cot_lists *words = &b->dictionary->words;
     const size_t start = words->offsets[gene];

@@ -33,9 +33,11 @@
     X(GREEK_FIRST, "begins with a Greek letter or a number")                                       \
     X(SPECIFIED, "ends with a number or letter")                                                   \
     X(NUCLEOTIDES, "spells nucleotides")                                                           \
+    X(BACTERIAL_SYMBOL, "spelled like a bacterial gene")                                           \
     X(PLURAL_ACRONYM, "plural of a short form")                                                    \
     X(SEROTYPE, "like an HLA type, in an article on HLA")                                          \
     X(LISTED_WORD, "ordinary word")                                                                \
+    X(OPENS_NAMES, "longer names begin with it")                                                   \
     X(FAMILY_STEM, "stem of its gene's family")                                                    \
     X(FOREIGN_STEM, "stem of another family")                                                      \
     X(SHARED, "fits several genes")                                                                \
@@ -55,6 +57,7 @@
     X(ANY_OTHER_CUE, "somewhere beside a word such as score")                                      \
     X(ANY_NEAR_GERM, "somewhere near a virus or bacterium")                                        \
     X(ANY_CELL_LINE, "somewhere called a cell")                                                    \
+    X(ANY_INSIDE_SENTENCE, "somewhere inside a sentence")                                          \
     X(IN_TITLE, "in the title")
 
 /* Of the way in which a form fits a gene. The first eight follow the kinds of entry. */
@@ -95,6 +98,7 @@
     X(INSIDE_PROTEIN_NAME, "part of another protein's or a disease's long form")                   \
     X(IS_LONG_FORM, "a long form")                                                                 \
     X(GIVES_NAME, "its short form fits the same gene")                                             \
+    X(DESCRIBES_OTHER, "another gene's symbol follows")                                            \
     X(CALLED_GENE, "called a gene or protein")                                                     \
     X(CUE_AFTER, "before a word such as expression")                                               \
     X(CUE_BEFORE, "after a word such as mutant")                                                   \
@@ -117,6 +121,7 @@
     X(QUALIFIED, "after a qualifying word")                                                        \
     X(HEADING, "in a heading")                                                                     \
     X(TYPED_APART, "space before the number")                                                      \
+    X(SPLIT, "broken by a space, bracket or comma")                                                \
     X(DATE, "a month or part with its number")                                                     \
     X(ROMAN, "Roman numeral")                                                                      \
     X(PREFIXED, "after a prefix")                                                                  \
@@ -156,9 +161,13 @@
     X(SHORT_TEXT, "short text")                                                                    \
     X(MOLECULAR_WORDS, "molecular words")                                                          \
     X(MOLECULAR_SCENE, "the article's subject")                                                    \
+    X(DISCOVERY_SCENE, "reads as a gene's first description")                                      \
+    X(GERM_SCENE, "reads as on germs")                                                             \
     X(SYMBOLS_IN_ARTICLE, "approved symbols in the article")                                       \
     X(MENTIONS, "number of mentions")                                                              \
     X(USUAL_CASE, "usual case of the word")                                                        \
+    X(CAPITALISED_WORD, "ordinary word, capitalised by its place")                                 \
+    X(COMMON_WORDS, "its words are in many genes' names")                                          \
     X(SENSE_GENE, "defined as a gene elsewhere")                                                   \
     X(SENSE_OTHER, "defined otherwise elsewhere")                                                  \
     X(SENSE_BALANCE, "usual definition")                                                           \
@@ -182,6 +191,8 @@
     X(PROFILE_WORDS_BEHIND, "words suit a rival better")                                           \
     X(PROFILE_WORDS_MISSING, "no word of the gene's articles")                                     \
     X(PROFILE_LINKED, "curators' links for this spelling")                                         \
+    X(PROFILE_LOCUS, "its place on a chromosome is named")                                         \
+    X(PROFILE_LOCUS_OTHER, "another place on a chromosome is named")                               \
     X(NAME_WORDS, "words of the gene's name")                                                      \
     X(NAME_WORDS_BEHIND, "words of a rival's name")                                                \
     X(RIVAL_SYMBOL, "another gene's approved symbol")                                              \
@@ -232,6 +243,9 @@
     X(NO_SPECIES, "no organism named")                                                             \
     X(POSITION, "place in the text")                                                               \
     X(CAPITALISED_SHARE, "symbols capitalised")                                                    \
+    X(SPELLING_ODDS, "spelled as for its own species")                                             \
+    X(SPELLINGS_SUM, "all genes spelled as for its own species")                                   \
+    X(SPELLINGS_MEAN, "most genes spelled as for its own species")                                 \
     X(OTHER_CASE_TOO, "gene also written in another case")                                         \
     X(OWN_ARTICLE, "species of all mentions")                                                      \
     X(OWN_BEST, "species of its likeliest mention")                                                \

@@ -168,7 +168,7 @@ static bool is_never_a_gene(const cot_form *form)
 {
     const cot_sense_counts *counts = &form->sense->counts;
     const uint64_t uses = counts->undefined + 4ULL * counts->as_other; /* definitions say more */
-    return !(form->marks & (COT_MARK(EXACT_SYMBOL) | COT_MARK(COMMON_NAME) |
+    return !(form->marks & (COT_MARK(EXACT_SYMBOL) | COT_MARK(COMMON_NAME) | COT_MARK(FULL_NAME) |
                             COT_MARK(BY_LONG_FORM) | COT_MARK(ALLOWED))) &&
            uses >= 30 + 100ULL * counts->as_gene && 8ULL * counts->with_cue <= counts->undefined;
 }

@@ -173,11 +173,11 @@ uint64_t cot_lookalike_cues(const cot_tag_workspace *w, const cot_candidate *can
 {
     const cot_candidate *next =
         candidate + 1 < w->candidates + w->candidate_count ? candidate + 1 : NULL;
-    const bool heads_a_list = next && next->found == COT_FOUND_IN_LIST;
     return (is_mutation_or_band(w, candidate) ? COT_CUE(MUTATION) : 0) |
            (is_ion_or_unit(w, candidate) ? COT_CUE(ION_OR_UNIT) : 0) |
            (next && is_mass_of(w, candidate, next) ? COT_CUE(MASS) : 0) |
-           (!heads_a_list && is_cut_short(w, candidate) ? COT_CUE(CUT_SHORT) : 0) |
+           (!cot_heads_a_list(w, candidate) && is_cut_short(w, candidate) ? COT_CUE(CUT_SHORT)
+                                                                          : 0) |
            (is_inside_a_name(w, candidate) ? COT_CUE(INSIDE_NAME) : 0) |
            (names_a_relative(w, candidate) ? COT_CUE(RELATIVE) : 0);
 }

@@ -46,6 +46,8 @@ static bool may_end_at(const cot_atoms *atoms, const cot_atom *first, const cot_
         return atom > first && cot_atom_is(atoms, first, "hla");
     if (atom->shape != COT_ATOM_NUMBER)
         return next->shape == COT_ATOM_GREEK && atom->key_length > 2;
+    if (atom == first + 1 && atom->gap && first->key_length == 1) /* p-4EBP1 */
+        return false;
     return next->shape != COT_ATOM_FOREIGN &&
            (next->shape == COT_ATOM_GREEK || next->key_length >= 2 ||
             (!next[1].gap && next[1].key_length >= 2) || (first->key_length > 1 && next[1].gap));
@@ -70,6 +72,8 @@ static bool is_whole(const cot_tag_workspace *w, const cot_candidate *hit)
                !(last->shape == COT_ATOM_LOWER && last->key_length == 1 &&
                  (last->gap == COT_GAP_OPEN ||
                   (last->gap && last[1].gap == COT_GAP_DOT))) && /* gene(s), p.G380R */
+               !(last->key_length == 1 && last[1].gap & COT_GAP_QUANTITY &&
+                 last->gap & COT_GAP_OPEN) && /* IL-1RA (P < 0.01) */
                !(last->gap & COT_GAP_SPACE && cot_atom_is_quantity(last));
     const bool plain = last->shape == COT_ATOM_LOWER || cot_atom_is_word(last);
     return !plain ||
@@ -213,6 +217,8 @@ bool cot_match_reordered(cot_tag_workspace *w, uint32_t first, uint32_t least, c
     bool headed = false, matched = false;
     uint64_t previous = 0;
     unsigned gap = 0;
+    if (atoms[first].shape == COT_ATOM_NUMBER && atoms[first + 1].roles & COT_WORD_STOP)
+        return false; /* exon 3 of the WASP gene */
     for (uint32_t at = first, count = 0; count < MAX_BAG_ATOMS; count++) {
         const cot_atom *atom = &atoms[at];
         cot_bag_add(&bag, &w->atoms, atom);

@@ -89,6 +89,8 @@ static bool is_count(cot_tag_workspace *w, const cot_candidate *base, uint32_t i
         return true;
     if (atoms[item].shape != COT_ATOM_NUMBER || !base->first)
         return false;
+    if (after->gap == COT_GAP_COMMA && after->shape == COT_ATOM_NUMBER) /* and 1,25(OH)2D */
+        return atoms[item].gap & COT_GAP_SPACE;
     if (after->gap & COT_GAP_OPEN && after->shape == COT_ATOM_NUMBER)
         return w->atoms.text[after[after[1].gap == COT_GAP_DOT].end] == '%';
     if (after->gap == COT_GAP_SPACE && after->shape == COT_ATOM_UPPER)

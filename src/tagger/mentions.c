@@ -12,6 +12,19 @@ static void describe_sense(const cot_sense_counts *counts, cot_inputs *inputs)
     cot_note(inputs, COT_F_SENSE_CUED, 2 * (2 * cued - uses) / (uses + 3));
 }
 
+/* How many genes have the rarest word of a name that has no number, up to 255. */
+static unsigned genes_with_words(const cot_tag_workspace *w, const cot_candidate *candidate)
+{
+    unsigned least = UINT8_MAX;
+    for (const cot_atom *atom = &w->atoms.items[candidate->first];
+         atom <= &w->atoms.items[candidate->last]; atom++)
+        if (cot_atom_is_telling(atom))
+            least = COT_MIN(least, w->tagger->dictionary.word_genes[cot_stem_slot(atom->stem)]);
+        else if (!cot_atom_is_word(atom) && !(atom->roles & COT_WORD_STOP))
+            return 0;
+    return least;
+}
+
 void cot_describe_form(const cot_tag_workspace *w, const cot_form *form, cot_net_kind net,
                        cot_inputs *inputs)
 {
@@ -21,12 +34,21 @@ void cot_describe_form(const cot_tag_workspace *w, const cot_form *form, cot_net
     cot_inputs_start(inputs, model, net);
     cot_note(inputs, COT_F_SHORT_TEXT, cot_shortness(w));
     cot_note(inputs, COT_F_MOLECULAR_WORDS, cot_damped((float)w->molecular_words));
-    cot_note(inputs, COT_F_MOLECULAR_SCENE, cot_chance(w->subject.scene[COT_SCENE_MOLECULAR]));
+    cot_note(inputs, COT_F_MOLECULAR_SCENE, w->subject.molecular);
+    cot_note(inputs, COT_F_DISCOVERY_SCENE, 2 * w->subject.discovery);
+    cot_note(inputs, COT_F_GERM_SCENE,
+             w->subject.shares[COT_GROUP_BACTERIUM] + w->subject.shares[COT_GROUP_VIRUS]);
     cot_note(inputs, COT_F_SYMBOLS_IN_ARTICLE, cot_damped(w->symbols));
     cot_note(inputs, COT_F_MENTIONS, cot_damped((float)form->mentions - 1));
+    const float lower =
+        (float)model->words[first->word].scene[COT_SCENE_USUAL_CASE] / COT_WEIGHT_SCALE;
     if (!(form->marks & COT_MARK(WORDED)) || candidate->first == candidate->last)
-        cot_note(inputs, COT_F_USUAL_CASE,
-                 (float)model->words[first->word].scene[COT_SCENE_USUAL_CASE] / COT_WEIGHT_SCALE);
+        cot_note(inputs, COT_F_USUAL_CASE, lower);
+    if (candidate->first == candidate->last && first->shape == COT_ATOM_CAPITALISED &&
+        !(form->traits & (COT_TRAIT(ANY_INSIDE_SENTENCE) | COT_TRAIT(PROTEIN_WORD))))
+        cot_note(inputs, COT_F_CAPITALISED_WORD, lower);
+    if (form->marks & COT_MARK(WORDED))
+        cot_note(inputs, COT_F_COMMON_WORDS, cot_damped((float)genes_with_words(w, candidate)));
     if (form->sense)
         describe_sense(&form->sense->counts, inputs);
     cot_note_bits(inputs, COT_FIRST_TRAIT, form->traits);

@@ -11,6 +11,7 @@ tagger_sources = files(
   'dictionary.c',
   'explain.c',
   'forms.c',
+  'loci.c',
   'lookalikes.c',
   'match.c',
   'members.c',

@@ -37,7 +37,12 @@ enum {
 };
 
 /* Beyond one for each cot_organism_group. */
-enum { COT_SCENE_MOLECULAR = COT_GROUP_COUNT, COT_SCENE_USUAL_CASE, COT_SCENES = 16 };
+enum {
+    COT_SCENE_MOLECULAR = COT_GROUP_COUNT,
+    COT_SCENE_USUAL_CASE,
+    COT_SCENE_DISCOVERY,
+    COT_SCENES = 16
+};
 
 /* The first unit is linear; the others are rectified. */
 typedef struct {
@@ -62,12 +67,19 @@ typedef struct {
     uint16_t check, word;
 } cot_word_place;
 
+/* The chromosome is 23 for X, 24 for Y and 0 if unknown. The band is its first digit, negative on
+ * the short arm, or 0. */
+typedef struct {
+    uint8_t chromosome;
+    int8_t band;
+} cot_locus;
+
 /* What a human gene's articles are like. The first is all zeros, for unknown genes. */
 typedef struct {
     uint32_t id, symbol; /* the second is an offset into the strings after the profiles */
     uint8_t fame;        /* 16 ln(1 + articles in gene2pubmed) */
     uint8_t support;     /* 16 ln(1 + articles behind the rest) */
-    uint16_t unused;
+    cot_locus locus;
     int8_t topic[COT_TOPICS];
     uint16_t signature[COT_SIGNATURE_WORDS]; /* its most typical words, best first */
 } cot_profile;

@@ -47,10 +47,11 @@ uint32_t cot_counterpart(const cot_nomenclature *nomenclature, uint32_t id, cons
                : COT_NONE;
 }
 
-static uint32_t usual_gene_id(const cot_nomenclature *nomenclature, const cot_builtin_sense *sense)
+/* A table of senses may have been learned with another organism's genes. */
+static uint32_t usual_gene_id(const cot_nomenclature *nomenclature, uint32_t id, const char *symbol)
 {
-    const uint32_t gene = cot_counterpart(nomenclature, sense->gene_id, sense->symbol);
-    return gene == COT_NONE ? sense->gene_id : cot_gene_at(nomenclature, gene).id;
+    const uint32_t gene = cot_counterpart(nomenclature, id, symbol);
+    return gene == COT_NONE ? id : cot_gene_at(nomenclature, gene).id;
 }
 
 static cot_status add_rule(rule_set *set, cot_rule rule, const char *spelling, cot_error *err)
@@ -150,6 +151,7 @@ static cot_status read_senses(rule_set *set, const char *path, cot_error *err)
     int columns[COT_COUNT(NAMES)];
     for (size_t i = 0; status == COT_OK && i < COT_COUNT(NAMES); i++)
         status = cot_table_require(table, NAMES[i], &columns[i], err);
+    const int symbol = cot_table_column(table, "symbol");
     cot_row row;
     while (status == COT_OK && (status = cot_table_next(table, &row, err)) == COT_OK && row.count) {
         cot_rule rule = {.kind = COT_RULE_SENSE};
@@ -162,6 +164,9 @@ static cot_status read_senses(rule_set *set, const char *path, cot_error *err)
         for (size_t i = 0; status == COT_OK && i < FORM; i++)
             status =
                 read_count(table, &row, columns[i], fields[i] == &rule.gene_id, fields[i], err);
+        if (rule.gene_id && symbol >= 0)
+            rule.gene_id =
+                usual_gene_id(set->nomenclature, rule.gene_id, cot_row_cell(&row, symbol));
         if (status == COT_OK &&
             (status = add_rule(set, rule, cot_row_cell(&row, columns[FORM]), err)) != COT_OK)
             cot_table_locate(table, err);
@@ -226,9 +231,11 @@ cot_status cot_rules_store(const cot_nomenclature *nomenclature, const cot_tagge
         status = take_rules(&set, COT_RULE_SENSE, options->senses_path, earlier, err);
     for (const cot_builtin_sense *sense = cot_builtin_senses;
          status == COT_OK && !own_senses && sense->form; sense++)
-        status = add_rule(
-            &set, (cot_rule){COT_RULE_SENSE, 0, usual_gene_id(nomenclature, sense), sense->counts},
-            sense->form, err);
+        status = add_rule(&set,
+                          (cot_rule){COT_RULE_SENSE, 0,
+                                     usual_gene_id(nomenclature, sense->gene_id, sense->symbol),
+                                     sense->counts},
+                          sense->form, err);
     if (status == COT_OK)
         append_rules(&set,
                      (options->orthologues ? ORTHOLOGUES : 0U) | (own_senses ? OWN_SENSES : 0U) |

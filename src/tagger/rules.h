@@ -18,10 +18,12 @@ typedef struct {
     uint32_t with_cue;  /* of those, the ones that put it beside a word such as "expression" */
 } cot_sense_counts;
 
-/* Whether the form so regularly means its usual gene that it counts as an alias of it. */
+/* Whether the form so regularly means its usual gene that it counts as an alias of it. One that
+ * is never defined has a usual gene only if that is so. */
 static inline bool cot_sense_is_alias(const cot_sense_counts *counts)
 {
-    return 2ULL * counts->as_usual > (uint64_t)counts->as_gene + counts->as_other;
+    const uint64_t defined = (uint64_t)counts->as_gene + counts->as_other;
+    return 2ULL * counts->as_usual > defined || !defined;
 }
 
 /* As stored. */

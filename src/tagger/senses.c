@@ -14,6 +14,7 @@
 #include <stdlib.h>
 
 enum { IDENTITY_DIGITS = 16 };
+#define SURE 0.7F
 
 typedef enum {
     VOTE_SPELLING, /* every use; the detail is the form as written */
@@ -21,6 +22,8 @@ typedef enum {
     VOTE_OTHER,    /* the detail is the long form */
     VOTE_CUED,
     VOTE_UNCUED,
+    VOTE_GUESS, /* an undefined use of a name that few nomenclatures list; the detail is the gene's
+                   number */
     VOTE_KNOWN, /* the nomenclature has the form */
     VOTE_KINDS
 } vote_kind;
@@ -40,6 +43,12 @@ static void vote(cot_buffer *output, const cot_form *form, vote_kind kind, const
                       '\0');
 }
 
+static void vote_for_gene(cot_buffer *output, const cot_form *form, vote_kind kind, uint32_t gene)
+{
+    char number[16];
+    vote(output, form, kind, number, (size_t)sprintf(number, "%u", gene));
+}
+
 static void vote_on_meaning(const cot_tag_workspace *w, const cot_form *form, cot_buffer *output)
 {
     const cot_option *choice = form->choice == COT_NONE ? NULL : &w->options[form->choice];
@@ -53,8 +62,7 @@ static void vote_on_meaning(const cot_tag_workspace *w, const cot_form *form, co
     const bool is_gene = !family && choice && choice->chance >= COT_LEAST_PROBABILITY && !disease;
     const bool defined = form->definition != COT_NONE;
     if (is_gene && (defined || choice->second_name >= COT_LEAST_PROBABILITY)) {
-        char number[16];
-        vote(output, form, VOTE_GENE, number, (size_t)sprintf(number, "%u", choice->gene));
+        vote_for_gene(output, form, VOTE_GENE, choice->gene);
     } else if (defined) {
         const cot_abbreviation *pair =
             &w->abbreviations.items[w->definitions[form->definition].abbreviation];
@@ -64,6 +72,12 @@ static void vote_on_meaning(const cot_tag_workspace *w, const cot_form *form, co
         const bool cued =
             form->traits & COT_TRAIT(ANY_CUE) || form->among_genes >= COT_LEAST_PROBABILITY;
         vote(output, form, cued ? VOTE_CUED : VOTE_UNCUED, "", 0);
+        const uint32_t official = COT_MARK(SYMBOL) | COT_MARK(PREVIOUS_SYMBOL) |
+                                  COT_MARK(CURATED_ALIAS) | COT_MARK(FULL_NAME) |
+                                  COT_MARK(COMMON_NAME) | COT_MARK(SHORTENED) |
+                                  COT_MARK(WITHOUT_PREFIX);
+        if (is_gene && choice->chance >= SURE && !(choice->marks & official))
+            vote_for_gene(output, form, VOTE_GUESS, choice->gene);
     }
 }
 
@@ -142,9 +156,12 @@ static void format_sense(const cot_nomenclature *nomenclature, const ballot *bal
         ballots[VOTE_KNOWN].total || (counts.as_usual > 1 && cot_sense_is_alias(&counts));
     if (!matters || ballots[VOTE_SPELLING].total < min_articles)
         return;
-    const cot_gene usual =
-        gene->top ? cot_gene_at(nomenclature, (uint32_t)strtoul(gene->detail, NULL, 10))
-                  : (cot_gene){.symbol = ""};
+    const ballot *guess = &ballots[VOTE_GUESS];
+    const char *number = gene->top                                            ? gene->detail
+                         : !other->total && 2 * guess->top > counts.undefined ? guess->detail
+                                                                              : NULL;
+    const cot_gene usual = number ? cot_gene_at(nomenclature, (uint32_t)strtoul(number, NULL, 10))
+                                  : (cot_gene){.symbol = ""};
     cot_buffer_format(row, "%s%c%.0u\t%u\t%u\t%u\t%u\t%u\t%c%s%c%s", ballots[VOTE_SPELLING].detail,
                       '\0', usual.id, counts.as_gene, counts.as_usual, counts.as_other,
                       counts.undefined, counts.with_cue, '\0', usual.symbol, '\0',

@@ -8,6 +8,8 @@ typedef struct {
     const cot_organism *own;
     uint32_t stated[2], mentions, capitalised;
     float own_sum;
+    float spellings; /* the sum of spelling_odds over its forms */
+    uint32_t forms;
     bool among_kin; /* orthologues count, and its other species are mostly kin */
 } scene;
 
@@ -15,7 +17,7 @@ typedef struct {
 typedef struct {
     const cot_sighting *next; /* the first that is not before it; there is always an end mark */
     const cot_sighting *opens, *closes; /* the first in its sentence, and the first after it */
-    uint32_t sentence_end;
+    uint32_t sentence_start, sentence_end;
     float odds[COT_GROUP_COUNT]; /* by the words of its sentence */
     unsigned stated;             /* a bit for OWN and one for FOREIGN */
 } place;
@@ -107,26 +109,37 @@ static unsigned stated_owners(const cot_tag_workspace *w, const cot_candidate *c
     return 1U << last->foreign | (partnered ? 1U << last[-1].foreign : 0);
 }
 
-/* Moves on to a later mention. */
-static void find_place(const cot_tag_workspace *w, const cot_candidate *c, place *p)
+/* Moves on to a later mention, and says whether that is in another sentence. */
+static bool find_place(const cot_tag_workspace *w, const cot_candidate *c, place *p)
 {
     const cot_atom *atoms = w->atoms.items;
     while (p->next->atom < c->first)
         p->next++;
-    if (c->first >= p->sentence_end) {
+    const bool moves = c->first >= p->sentence_end;
+    if (moves) {
         uint32_t start = c->first;
         while (start > p->sentence_end && !ends_sentence(&atoms[start]))
             start--;
         for (p->sentence_end = c->last + 1;
              p->sentence_end < w->atoms.count && !ends_sentence(&atoms[p->sentence_end]);)
             p->sentence_end++;
-        cot_read_sentence(w, start, p->sentence_end, p->odds);
+        p->sentence_start = start;
         for (p->opens = p->closes; p->opens->atom < start;)
             p->opens++;
         for (p->closes = p->opens; p->closes->atom < p->sentence_end;)
             p->closes++;
     }
     p->stated = stated_owners(w, c, p->next);
+    return moves;
+}
+
+/* Articles on mice write Socs3, and those on humans SOCS3. */
+static float spelling_odds(const cot_tag_workspace *w, const scene *s, const cot_candidate *c)
+{
+    const cot_model *model = w->tagger->model;
+    const int human = cot_term_of(model, c->spelt[0]).prior + cot_term_of(model, c->spelt[1]).prior;
+    const int sign = (s->own->group == COT_GROUP_HUMAN) - (s->own->group == COT_GROUP_MOUSE);
+    return (float)(sign * human) / COT_WEIGHT_SCALE;
 }
 
 static void note_both(cot_inputs *inputs, cot_feature own, uint32_t owns, uint32_t foreigns)
@@ -148,18 +161,11 @@ static void start_inputs(const cot_tag_workspace *w, const scene *s, cot_net_kin
 
 static void describe_reading(const cot_tag_workspace *w, const scene *s, cot_inputs *inputs)
 {
-    const float *odds = w->subject.scene;
-    float shares[COT_GROUP_COUNT], top = odds[0], total = 0;
-    for (int group = 1; group < COT_GROUP_COUNT; group++)
-        top = COT_MAX(top, odds[group]);
-    for (int group = 0; group < COT_GROUP_COUNT; group++)
-        total += shares[group] = expf(odds[group] - top);
+    const float *shares = w->subject.shares, own = shares[s->own->group];
     for (unsigned group = 0; group < COT_GROUP_COUNT; group++)
-        cot_note(inputs, COT_F_SCENE_HUMAN + group, shares[group] / total);
-    const float own = shares[s->own->group];
-    cot_note(inputs, COT_F_SCENE_OWN, own / total);
-    cot_note(inputs, COT_F_SCENE_OWN_ODDS,
-             logf((own + total / 999) / (total - own + total / 999)) / 3);
+        cot_note(inputs, COT_F_SCENE_HUMAN + group, shares[group]);
+    cot_note(inputs, COT_F_SCENE_OWN, own);
+    cot_note(inputs, COT_F_SCENE_OWN_ODDS, logf((own + 0.001F) / (1.001F - own)) / 3);
 }
 
 static void describe_scene(const cot_tag_workspace *w, const scene *s, cot_inputs *inputs)
@@ -181,6 +187,8 @@ static void describe_scene(const cot_tag_workspace *w, const scene *s, cot_input
     note_both(inputs, COT_F_TITLE_OWN, titled[OWN], titled[FOREIGN]);
     note_both(inputs, COT_F_GENES_STATED_OWN, s->stated[OWN], s->stated[FOREIGN]);
     cot_note(inputs, COT_F_CAPITALISED_SHARE, (float)s->capitalised / (float)(s->mentions + 1));
+    cot_note(inputs, COT_F_SPELLINGS_SUM, s->spellings / sqrtf((float)s->forms + 1));
+    cot_note(inputs, COT_F_SPELLINGS_MEAN, 2 * s->spellings / ((float)s->forms + 1));
     /* Germs seldom own the genes of an article that names no host. */
     const uint32_t hosts[2] = {end->earlier[OWN], end->earlier[FOREIGN] - groups[COT_GROUP_VIRUS] -
                                                       groups[COT_GROUP_BACTERIUM]};
@@ -299,7 +307,7 @@ static bool is_among_kin(const cot_tag_workspace *w, const scene *s)
     }
     unsigned likeliest = 0;
     for (unsigned group = 1; group < COT_GROUP_COUNT; group++)
-        likeliest = w->subject.scene[group] > w->subject.scene[likeliest] ? group : likeliest;
+        likeliest = w->subject.shares[group] > w->subject.shares[likeliest] ? group : likeliest;
     return kin + strangers + germs ? kin > strangers : is_kin(s, likeliest);
 }
 
@@ -329,6 +337,10 @@ static void count_mentions(cot_tag_workspace *w, scene *s)
         tally->own_best = -INFINITY;
         tally->own_worst = INFINITY;
         s->mentions++;
+        if (c == &w->candidates[w->forms[c->form].best_candidate]) {
+            s->spellings += spelling_odds(w, s, c);
+            s->forms++;
+        }
         s->capitalised += !!(c->cues & COT_CUE(WRITTEN_CAPITALISED));
     }
 }
@@ -341,8 +353,10 @@ static void score_mentions(cot_tag_workspace *w, scene *s, cot_inputs *inputs)
             continue;
         const cot_form *form = &w->forms[c->form];
         cot_gene_tally *tally = tally_of(w, c);
-        find_place(w, c, &p);
+        if (find_place(w, c, &p))
+            cot_read_sentence(w, p.sentence_start, p.sentence_end, p.odds);
         cot_inputs_rewind(inputs);
+        cot_note(inputs, COT_F_SPELLING_ODDS, spelling_odds(w, s, c));
         describe_gene(w, form, inputs);
         describe_place(w, s, c, &p, inputs);
         describe_prefix(w, s, c, inputs);
@@ -385,6 +399,9 @@ void cot_weigh_species(cot_tag_workspace *w)
         any_gene |= w->tallies[i].identity >= COT_LEAST_PROBABILITY;
     if (!any_gene || !s.own)
         return;
+    for (cot_candidate *c = w->candidates; c < w->candidates + w->candidate_count; c++)
+        if (c->means_gene)
+            cot_note_spelling(w, c);
     find_sightings(w, &s);
     if (w->failed)
         return;

@@ -1,4 +1,5 @@
 /* What a form's spelling alone says. */
+#include "base/hash.h"
 #include "tagger/workspace.h"
 
 typedef struct {
@@ -120,6 +121,8 @@ uint64_t cot_spelling_traits(const cot_tag_workspace *w, const cot_form *form)
                  (s.telling < 2 ? COT_TRAIT(VAGUE) : 0);
     else
         traits = symbol_traits(s, w->atoms.text[candidate->start] == 'p');
+    if (worded && cot_dictionary_filter(&w->tagger->dictionary, form->hash) & COT_MAY_CONTINUE)
+        traits |= COT_TRAIT(OPENS_NAMES);
     traits |= candidate->found == COT_FOUND_REORDERED ? COT_TRAIT(REORDERED) : 0;
     traits |= cot_atom_is_specifier(&w->atoms.items[candidate->last]) ? COT_TRAIT(SPECIFIED) : 0;
     traits |= s.atoms == 1 && first->roles & ordinary ? COT_TRAIT(LISTED_WORD) : 0;
@@ -127,6 +130,10 @@ uint64_t cot_spelling_traits(const cot_tag_workspace *w, const cot_form *form)
                   ? COT_TRAIT(NUCLEOTIDES)
                   : 0;
     const char *end = w->atoms.text + candidate->end;
+    traits |= s.atoms == 1 && first->key_length == 4 && s.length == 4 && end[-3] >= 'a' &&
+                      end[-2] >= 'a' && end[-1] <= 'Z'
+                  ? COT_TRAIT(BACTERIAL_SYMBOL)
+                  : 0; /* recA, CagA */
     traits |= s.length > 2 && end[-1] == 's' && end[-2] <= 'Z' && !(form->marks & COT_MARK(EXACT))
                   ? COT_TRAIT(PLURAL_ACRONYM)
                   : 0;
@@ -134,4 +141,20 @@ uint64_t cot_spelling_traits(const cot_tag_workspace *w, const cot_form *form)
         strchr("ABD", w->atoms.text[first->start]))
         traits |= COT_TRAIT(SEROTYPE);
     return traits | family_traits(w, form);
+}
+
+void cot_note_spelling(const cot_tag_workspace *w, cot_candidate *candidate)
+{
+    enum { SHAPED_ATOMS = 3, SHAPED_LETTERS = 5 };
+    const cot_atom *first = &w->atoms.items[candidate->first];
+    const uint32_t marks = w->options[w->forms[candidate->form].choice].marks;
+    uint32_t shape = COT_MIN(first->key_length, SHAPED_LETTERS);
+    for (uint32_t i = 0; i < SHAPED_ATOMS && candidate->first + i <= candidate->last; i++)
+        shape = shape << 4 | (first[i].shape + 1U) << 1 | (i && first[i].gap);
+    const uint64_t letters =
+        cot_hash(w->atoms.text + first->start, candidate->end - first->start, 0);
+    candidate->spelt[0] = cot_term_key(COT_TERM_SHAPE, shape, marks & COT_MARK(SYMBOL));
+    candidate->spelt[1] =
+        cot_term_key(COT_TERM_LETTERS, (uint32_t)(letters >> 32), (uint32_t)letters);
+    __builtin_prefetch(cot_term_bucket(w->tagger->model, candidate->spelt[1]));
 }

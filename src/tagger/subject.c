@@ -13,11 +13,6 @@ static inline void add_sixteen(sixteen_sums *sums, const int8_t *weights)
     *sums += __builtin_convertvector(bytes, sixteen_sums);
 }
 
-static bool has_bit(const uint64_t *bits, uint32_t bit)
-{
-    return bits[bit / 64] >> bit % 64 & 1;
-}
-
 /* As the trainer scales the words' weights. */
 static float odds_of_sum(size_t words)
 {
@@ -37,11 +32,24 @@ static inline __attribute__((always_inline)) size_t list_words(cot_tag_workspace
         const uint32_t word = atom->word;
         listed[count] = (uint16_t)word;
         __builtin_prefetch(&model->words[word]);
-        count += !has_bit(seen, word) & (count < MAX_SUMMED_WORDS);
+        count += !cot_has_bit(seen, word) & (count < MAX_SUMMED_WORDS);
         seen[word / 64] |= 1ULL << word % 64;
     }
     seen[0] &= ~1ULL;
     return count;
+}
+
+static void read_scene(const float *odds, cot_subject *subject)
+{
+    float top = odds[0], total = 0;
+    for (int group = 1; group < COT_GROUP_COUNT; group++)
+        top = COT_MAX(top, odds[group]);
+    for (int group = 0; group < COT_GROUP_COUNT; group++)
+        total += subject->shares[group] = expf(odds[group] - top);
+    for (int group = 0; group < COT_GROUP_COUNT; group++)
+        subject->shares[group] /= total;
+    subject->molecular = cot_chance(odds[COT_SCENE_MOLECULAR]);
+    subject->discovery = cot_chance(odds[COT_SCENE_DISCOVERY]);
 }
 
 COT_WIDE void cot_read_subject(cot_tag_workspace *w)
@@ -68,9 +76,10 @@ COT_WIDE void cot_read_subject(cot_tag_workspace *w)
     const float to_unit = 1 / sqrtf((float)square);
     for (int k = 0; k < COT_TOPICS; k++)
         subject->topic[k] = (int16_t)((float)sums[k] * to_unit * INT16_MAX / 2);
-    const float to_odds = odds_of_sum(count);
+    float odds[COT_SCENES];
     for (int k = 0; k < COT_SCENES; k++)
-        subject->scene[k] = model->scene_bias[k] + (float)sums[COT_TOPICS + k] * to_odds;
+        odds[k] = model->scene_bias[k] + (float)sums[COT_TOPICS + k] * odds_of_sum(count);
+    read_scene(odds, subject);
     subject->has_stems = false;
 }
 
@@ -128,7 +137,7 @@ static float weigh_signature(const cot_tag_workspace *w, const cot_candidate *ca
     for (unsigned i = 0; i < COT_SIGNATURE_WORDS; i++) {
         const uint16_t word = profile->signature[i];
         weight += (2 * COT_SIGNATURE_WORDS - i) *
-                  (has_bit(w->subject.words, word) & (word != first) & (word != last));
+                  (cot_has_bit(w->subject.words, word) & (word != first) & (word != last));
     }
     return 2 * cot_damped((float)weight / (1.5F * COT_SIGNATURE_WORDS));
 }

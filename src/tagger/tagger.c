@@ -253,9 +253,9 @@ cot_status cot_tag_article(const cot_tagger *tagger, cot_tag_workspace *w,
                            const cot_article *article, cot_tags *tags, cot_error *err)
 {
     static void (*const STAGES[])(cot_tag_workspace *) = {
-        cot_note_definitions,  cot_find_candidates, cot_gather_forms,
-        cot_apply_definitions, cot_read_cues,       cot_read_subject,
-        cot_score_mentions,    cot_choose_genes,    cot_weigh_species};
+        cot_note_definitions, cot_find_candidates, cot_gather_forms, cot_apply_definitions,
+        cot_read_cues,        cot_read_subject,    cot_read_loci,    cot_score_mentions,
+        cot_choose_genes,     cot_weigh_species};
     *tags = (cot_tags){0};
     w->candidate_count = w->abbreviations.count = 0;
     if (article->text_length > MAX_TEXT_BYTES)

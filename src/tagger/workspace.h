@@ -51,9 +51,10 @@ typedef struct {
     uint64_t bare_hash;   /* where it spells a name both with and without a prefix: sPD-L1 */
     uint64_t cues;
     uint32_t around[COT_CONTEXT_TERMS]; /* the keys of the words around it */
-    uint32_t form, next;                /* the form's next mention, or COT_NONE */
-    float named, own; /* log odds that it names a gene, and one of the nomenclature's species */
-    uint16_t gaps;    /* between its atoms */
+    uint32_t spelt[2];   /* if it means a gene, the keys of its shape and of its very letters */
+    uint32_t form, next; /* the form's next mention, or COT_NONE */
+    float named, own;    /* log odds that it names a gene, and one of the nomenclature's species */
+    uint16_t gaps;       /* between its atoms */
     uint8_t found;
     bool means_gene; /* it shares its form's meaning, in some species */
     bool is_kin;     /* orthologues count, and it is one if it is foreign */
@@ -70,6 +71,7 @@ typedef struct {
 
 #define COT_MAX_OPTIONS 16
 #define COT_STEM_BITS 32768
+#define COT_MAX_LOCI 8
 
 typedef struct {
     uint64_t hash, identity; /* the second is the first plus its cot_form_case */
@@ -105,12 +107,21 @@ typedef struct {
 
 /* What the article's words amount to. */
 typedef struct {
-    int16_t topic[COT_TOPICS]; /* of length INT16_MAX / 2 */
-    float scene[COT_SCENES];
+    int16_t topic[COT_TOPICS];     /* of length INT16_MAX / 2 */
+    float shares[COT_GROUP_COUNT]; /* the chance that it is on each group of organisms */
+    float molecular;               /* that it is on genes */
+    float discovery;               /* that it is among a gene's first */
     uint64_t words[COT_MODEL_WORDS / 64];
     uint64_t stems[COT_STEM_BITS / 64]; /* a Bloom filter, filled when first needed */
     bool has_stems;
+    cot_locus loci[COT_MAX_LOCI];
+    uint32_t locus_count;
 } cot_subject;
+
+static inline bool cot_has_bit(const uint64_t *bits, uint32_t bit)
+{
+    return bits[bit / 64] >> bit % 64 & 1;
+}
 
 /* A word for an organism. */
 typedef struct {
@@ -186,6 +197,7 @@ void cot_gather_forms(cot_tag_workspace *w);
 void cot_apply_definitions(cot_tag_workspace *w);
 void cot_read_cues(cot_tag_workspace *w);
 void cot_read_subject(cot_tag_workspace *w);
+void cot_read_loci(cot_tag_workspace *w);
 void cot_score_mentions(cot_tag_workspace *w);
 void cot_choose_genes(cot_tag_workspace *w);
 void cot_weigh_species(cot_tag_workspace *w);
@@ -226,6 +238,8 @@ enum {
     COT_TERM_OPENING,
     COT_TERM_HEAD,
     COT_TERM_SENSE,
+    COT_TERM_SHAPE,
+    COT_TERM_LETTERS,
 };
 
 /* The inputs of the first two networks, which explanations ask for again. The first of each pair
@@ -239,9 +253,13 @@ void cot_describe_choice(const cot_tag_workspace *w, const cot_form *form, cot_i
 void cot_describe_option(const cot_tag_workspace *w, const cot_form *form, const cot_option *option,
                          cot_inputs *inputs);
 
+/* Fills its `spelt`, once its gene is chosen. */
+void cot_note_spelling(const cot_tag_workspace *w, cot_candidate *candidate);
 uint64_t cot_spelling_traits(const cot_tag_workspace *w, const cot_form *form);
 /* Fills the log odds of each cot_organism_group, by these atoms alone. */
 void cot_read_sentence(const cot_tag_workspace *w, uint32_t start, uint32_t end, float *odds);
+/* From 0 if the article names none near this one, to 1 for its band. */
+float cot_locus_fit(const cot_subject *subject, cot_locus locus);
 /* Fills in how well the article suits the option's gene. */
 void cot_measure_fit(cot_tag_workspace *w, const cot_form *form, cot_option *option);
 
@@ -288,7 +306,8 @@ bool cot_match_reordered(cot_tag_workspace *w, uint32_t first, uint32_t least,
 /* Finds a name inside this atom, or improves on the one `matched`. Says whether there is one now.
  */
 bool cot_match_affixed(cot_tag_workspace *w, uint32_t at, bool matched, cot_candidate *found);
-/* A symbol whose last letters share an atom, `least` or later, with a suffix: PIK3CAmut. */
+/* A symbol whose last letters share an atom, `least` or later, with a suffix: PIK3CAmut,
+ * K-RasG12D. */
 bool cot_match_before_suffix(const cot_tag_workspace *w, uint32_t first, uint32_t least,
                              cot_candidate *found);
 /* Whether the key has an entry of one of these kinds, a bit for each. */
@@ -322,6 +341,13 @@ static inline bool cot_entry_fits(const cot_entry *entry, const cot_candidate *c
     if (entry->flags & COT_ENTRY_WORDED)
         strict &= ~(unsigned)(COT_GAP_SLASH | COT_GAP_PLUS);
     return entry->kind != COT_ENTRY_SENSE && !(candidate->gaps & strict & ~entry->gaps);
+}
+
+/* As SMAD2 does in SMAD2/3. */
+static inline bool cot_heads_a_list(const cot_tag_workspace *w, const cot_candidate *candidate)
+{
+    return candidate + 1 < w->candidates + w->candidate_count &&
+           candidate[1].found == COT_FOUND_IN_LIST;
 }
 
 static inline cot_option *cot_form_options(const cot_tag_workspace *w, const cot_form *form)

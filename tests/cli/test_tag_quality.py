@@ -38,6 +38,13 @@ HUMAN = {
     "Dopamine antagonists bind D4/5-HT2A receptors.": "HTR2A",
     "Progesterone receptor (PR) isoforms PR-A and PR-B were expressed.": "PGR",
     "Antibodies bound the C2 domain of factor VIII.": "F8",
+    "BRCA1/2 carriers had IDH1/2 mutations.": "BRCA1 BRCA2 IDH1 IDH2",
+    "Nodal involvement predicted survival in HER2-positive cancer.": "ERBB2",
+    "Human K-RasG12D raised p-4EBP1, renin and let-7b.": "EIF4EBP1 KRAS MIRLET7B REN",
+    "Exon 3 of the WASP gene was deleted in patients.": "WAS",
+    "In patients, FGF23 and 1,25(OH)2D rose.": "FGF23",
+    "Patients with Diamond-Blackfan anemia (DBA) were short.": "",
+    "Helicobacter pylori CagA and VacA induce IL-8 in human cells.": "CXCL8",
 }
 MOUSE = {
     "Trp53 and Mdm2 interact.": "Mdm2 Trp53",
@@ -50,6 +57,8 @@ YEAST = {
     "YBR160W": "CDC28",
     "The sir2\u0394 and rad52-1 strains grew slowly.": "RAD52 SIR2",
     "BRCA2 loads RAD51 in breast cancer cells from patients.": "",
+    "PALB2 connects BRCA1 and BRCA2, which loads RAD51 onto damaged DNA in breast cancer.": "",
+    "In C. elegans, rad-51 foci persist.": "",
 }
 
 
