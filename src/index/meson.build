@@ -1,4 +1,5 @@
 library_sources += files(
+  'annotate.c',
   'annotation.c',
   'batch.c',
   'build/job.c',
