@@ -186,8 +186,11 @@ static cot_status shrink(polisher *p, const cot_tie_graph *graph, const uint32_t
     cot_arena arena = {0};
     const size_t most_ends = graph->offsets[graph->count];
     uint32_t *offsets = cot_arena_alloc(&arena, (size_t)count + 1, sizeof *offsets);
-    uint32_t *neighbours = cot_arena_alloc(&arena, most_ends, sizeof *neighbours);
-    float *strengths = cot_arena_alloc(&arena, most_ends, sizeof *strengths);
+    /* Not zeroed: the allocator would do that with fresh pages, in every round of every run. */
+    uint32_t *neighbours = cot_arena_adopt(
+        &arena, cot_alloc_aligned(sizeof(double), (most_ends + 1) * sizeof *neighbours));
+    float *strengths = cot_arena_adopt(
+        &arena, cot_alloc_aligned(sizeof(double), (most_ends + 1) * sizeof *strengths));
     double *masses = cot_arena_alloc(&arena, count, sizeof *masses);
     cot_lists members = {0};
     if (arena.failed || cot_list_groups(labels, graph->count, count, &members, err) != COT_OK) {
