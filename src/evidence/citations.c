@@ -6,7 +6,6 @@
 #include "evidence/sentence_model.h"
 #include "evidence/topic_words.h"
 
-#include <coterie/runtime.h>
 #include <stdlib.h>
 
 /* A sentence that has none of the topic's words keeps this share of its score. */
@@ -193,11 +192,6 @@ static void keep_best(cot_citer *citer, size_t count)
     citer->passage_count = COT_MIN(citer->passage_count, count);
 }
 
-static int compare_places(const void *left, const void *right)
-{
-    return COT_COMPARE(((const cot_passage *)left)->article, ((const cot_passage *)right)->article);
-}
-
 /* Sorts only when the list has doubled, and skips what cannot beat the last one kept. */
 cot_status cot_shortlist_passages(cot_citer *citer, const cot_subject *subject, cot_error *err)
 {
@@ -220,25 +214,6 @@ cot_status cot_shortlist_passages(cot_citer *citer, const cot_subject *subject, 
     }
     if (citer->passage_count > wanted)
         keep_best(citer, wanted);
-    return COT_OK;
-}
-
-cot_status cot_find_passages(cot_citer *citer, const cot_subject *subject, cot_error *err)
-{
-    if (cot_shortlist_passages(citer, subject, err) != COT_OK)
-        return err->status;
-    const size_t wanted = citer->passage_count;
-    if (wanted == 0)
-        return COT_OK;
-    /* Neighbours share a file of the index. */
-    qsort(citer->passages, wanted, sizeof *citer->passages, compare_places);
-    for (size_t i = 0; i < wanted; i++) {
-        if (cot_stop_requested())
-            return cot_fail(err, COT_INTERRUPTED, "stopped");
-        if (cot_read_passage(citer, subject->genes, &citer->passages[i], err) != COT_OK)
-            return err->status;
-    }
-    keep_best(citer, wanted);
     return COT_OK;
 }
 

@@ -40,11 +40,7 @@ typedef struct {
 /* Brings the article at this place in the ledger into the reader, unless it is there. */
 COT_MUST_USE cot_status cot_citer_read(cot_citer *citer, uint32_t place, cot_error *err);
 
-/* Lists a passage for each article that it reads. */
-COT_MUST_USE cot_status cot_find_passages(cot_citer *citer, const cot_subject *subject,
-                                          cot_error *err);
-
-/* Its three steps, for a caller that would order the reading itself. */
+/* Listing a passage for each article that is worth reading, reading one, and ranking them. */
 COT_MUST_USE cot_status cot_shortlist_passages(cot_citer *citer, const cot_subject *subject,
                                                cot_error *err);
 COT_MUST_USE cot_status cot_read_passage(cot_citer *citer, const uint32_t genes[2],

@@ -12,6 +12,7 @@ library_sources += files(
 
 # Sentences.
 library_sources += files(
+  'best_citations.c',
   'question.c',
   'sentence_model.c',
   'topic_words.c',

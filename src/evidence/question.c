@@ -1,9 +1,11 @@
 /* The answer to a question about one gene or two. */
 #include "base/error.h"
+#include "base/log.h"
 #include "base/sort.h"
-#include "evidence/citations.h"
+#include "evidence/best_citations.h"
 #include "evidence/weights.h"
 #include "index/query/bind.h"
+#include "index/query/select.h"
 
 #include <stdlib.h>
 
@@ -32,12 +34,11 @@ static void intersect(cot_selection *selection, const cot_selection *topic)
     selection->count = kept;
 }
 
-/* The topic's articles with both genes, or with either. */
-static cot_status read_articles(const inquiry *in, bool both, cot_evidence *evidence,
-                                cot_ledger *ledger, cot_error *err)
+/* The articles with both genes, or with either. */
+static cot_status select_genes(const inquiry *in, const uint32_t genes[2], bool both,
+                               cot_selection *selection, cot_error *err)
 {
     const cot_nomenclature *nomenclature = cot_index_nomenclature(in->index);
-    const uint32_t *genes = evidence->genes;
     char query[64];
     snprintf(query, sizeof query, genes[0] == genes[1] ? "%u[gene]" : "%u[gene] %s %u[gene]",
              cot_gene_at(nomenclature, genes[0]).id, both ? "AND" : "OR",
@@ -45,8 +46,53 @@ static cot_status read_articles(const inquiry *in, bool both, cot_evidence *evid
     const cot_topic topic = {.query = query,
                              .keep_retracted = in->question->topic.keep_retracted,
                              .gene_source = in->question->topic.gene_source};
+    return cot_index_select(in->index, &topic, selection, err);
+}
+
+static bool has_phrase(const cot_query *query)
+{
+    for (size_t i = 0; i < query->term_count; i++)
+        if (query->terms[i].word_count > 1)
+            return true;
+    return false;
+}
+
+static bool has_idle_term(const cot_selection *selection)
+{
+    for (size_t i = 0; i < selection->term_count; i++)
+        if (selection->terms[i].hits == 0)
+            return true;
+    return false;
+}
+
+/* Seeking a phrase in the whole index would take longer than the answer. But only the whole index
+ * can tell whether a term without hits is mistyped. */
+static cot_status select_topic(inquiry *in, const uint32_t genes[2], cot_error *err)
+{
+    const cot_topic *topic = &in->question->topic;
+    if (has_phrase(&in->query) && !cot_topic_has_pmids(topic)) {
+        cot_selection own;
+        if (select_genes(in, genes, false, &own, err) != COT_OK)
+            return err->status;
+        const cot_status status =
+            cot_index_select_among(in->index, topic, own.documents, own.count, &in->topic, err);
+        cot_selection_free(&own);
+        if (status == COT_OK && !has_idle_term(&in->topic)) {
+            cot_log_info("Seeking the topic among the articles with %s",
+                         genes[0] == genes[1] ? "the gene" : "either gene");
+            return COT_OK;
+        }
+        cot_selection_free(&in->topic);
+    }
+    return cot_index_select(in->index, topic, &in->topic, err);
+}
+
+/* The topic's articles with both genes, or with either. */
+static cot_status read_articles(const inquiry *in, bool both, cot_evidence *evidence,
+                                cot_ledger *ledger, cot_error *err)
+{
     cot_selection selection;
-    if (cot_index_select(in->index, &topic, &selection, err) != COT_OK)
+    if (select_genes(in, evidence->genes, both, &selection, err) != COT_OK)
         return err->status;
     const uint32_t everywhere = selection.count;
     if (in->has_topic)
@@ -55,8 +101,9 @@ static cot_status read_articles(const inquiry *in, bool both, cot_evidence *evid
         evidence->articles_elsewhere = everywhere - selection.count;
         evidence->retracted_articles = selection.retracted_count;
     }
-    const cot_status status = cot_ledger_read(in->index, &selection, topic.gene_source,
-                                              (cot_ledger_limits){0}, ledger, err);
+    const cot_status status =
+        cot_ledger_read(in->index, &selection, in->question->topic.gene_source,
+                        (cot_ledger_limits){0}, ledger, err);
     cot_selection_free(&selection);
     return status;
 }
@@ -70,14 +117,11 @@ static cot_status cite_best(const inquiry *in, const cot_ledger *ledger, cot_evi
                                  cot_lists_at(&ledger->by_gene, genes[0]),
                                  cot_lists_length(&ledger->by_gene, genes[0]),
                                  COT_MAX(READ_PER_CITATION * count, FEWEST_READ)};
-    cot_citer citer = {in->index, ledger, &in->query};
-    evidence->citations = cot_alloc(count, sizeof(cot_citation *));
-    cot_status status =
-        evidence->citations ? cot_find_passages(&citer, &subject, err) : cot_fail_memory(err);
-    for (size_t i = 0; i < COT_MIN(count, citer.passage_count) && status == COT_OK; i++)
-        status = cot_cite(&citer, genes, &citer.passages[i],
-                          &evidence->citations[evidence->citation_count++], err);
-    cot_citer_free(&citer);
+    if (!(evidence->citations = cot_alloc(count, sizeof(cot_citation *))))
+        return cot_fail_memory(err);
+    const cot_status status = cot_cite_best(
+        &(cot_citing){in->index, ledger, &in->query, &subject, 1, count}, evidence->citations, err);
+    evidence->citation_count = status == COT_OK ? (uint32_t)count : 0;
     return status;
 }
 
@@ -186,12 +230,12 @@ cot_status cot_evidence_find(const cot_index *index, const cot_evidence_question
                                              topic->gene_source != COT_GENES_LINKED};
     inquiry in = {index, question, .has_topic = topic->query || cot_topic_has_pmids(topic)};
     cot_status status = resolve(index, question->genes, evidence->genes, err);
-    if (status == COT_OK && in.has_topic)
-        status = cot_index_select(index, topic, &in.topic, err);
-    if (status == COT_OK && in.has_topic)
-        cot_selection_log(&in.topic);
     if (status == COT_OK && topic->query)
         status = cot_query_bind(index, topic, &in.query, err);
+    if (status == COT_OK && in.has_topic)
+        status = select_topic(&in, evidence->genes, err);
+    if (status == COT_OK && in.has_topic)
+        cot_selection_log(&in.topic);
     if (status == COT_OK)
         status = answer(&in, evidence, err);
     cot_query_free(&in.query);

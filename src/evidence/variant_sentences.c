@@ -1,10 +1,10 @@
 #include "evidence/variant_sentences.h"
 
 #include "base/error.h"
-#include "base/sort.h"
 #include "evidence/topic_words.h"
 #include "evidence/tour.h"
 #include "index/gene_facts.h"
+#include "index/query/select.h"
 
 #include <stdlib.h>
 
@@ -53,13 +53,14 @@ static cot_status count_article(void *context, cot_citer *citer, size_t item, co
 static cot_status list_articles(const cot_index *index, const cot_ledger *ledger, survey *s,
                                 cot_error *err)
 {
-    uint32_t *pmids = s->articles;
-    cot_topic wanted = {.query = cot_variant_words, .keep_retracted = true, .pmids = pmids};
+    const cot_topic wanted = {.query = cot_variant_words, .keep_retracted = true};
+    uint32_t *documents = s->articles, count = 0;
     for (uint32_t a = 0; a < ledger->article_count; a++)
         if (ledger->articles[a].tagged_count > 0)
-            pmids[wanted.pmid_count++] = ledger->articles[a].pmid;
+            documents[count++] = ledger->articles[a].document;
     cot_selection found = {0};
-    if (wanted.pmid_count > 0 && cot_index_select(index, &wanted, &found, err) != COT_OK)
+    if (count > 0 &&
+        cot_index_select_among(index, &wanted, documents, count, &found, err) != COT_OK)
         return err->status;
     for (uint32_t a = 0; a < ledger->article_count && s->count < found.count; a++)
         if (ledger->articles[a].pmid == found.pmids[s->count])

@@ -193,6 +193,11 @@ static size_t spell_text(const cot_segment *segment, cot_index_reader *reader)
         return SIZE_MAX;
     const uint32_t *entries = reader->entries;
     const size_t count = reader->entry_count, length = reader->article.text_length;
+    /* A record's rarer words lie all over the vocabulary. */
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(&offsets[entries[i]]);
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(spellings + COT_MIN(offsets[entries[i]], total));
     char *text = reader->bytes;
     size_t i = 0, at = 0;
     for (bool after_word = false; i < count && entries[i] < first_label; i++) {

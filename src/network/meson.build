@@ -27,7 +27,6 @@ library_sources += custom_target(
 
 # Ranking a topic's genes.
 library_sources += files(
-  'best_sentences.c',
   'contrast.c',
   'namesakes.c',
   'standing.c',

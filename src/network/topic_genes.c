@@ -1,9 +1,10 @@
 /* From a question about a topic to its list of genes, each with its best article. */
 #include "base/error.h"
 #include "base/sort.h"
+#include "evidence/best_citations.h"
 #include "evidence/variant_sentences.h"
 #include "index/query/bind.h"
-#include "network/best_sentences.h"
+#include "index/query/select.h"
 #include "network/contrast.h"
 #include "network/namesakes.h"
 #include "network/standing.h"
@@ -12,6 +13,8 @@
 #include <stdlib.h>
 
 enum { MOST_SUGGESTED = 500, SUGGESTED_PER_GENE = 2 };
+/* The gene in place r gets READS / r of its articles read, within these bounds. */
+enum { READS = 600, FEWEST_READS = 1, MOST_READS = 60 };
 
 typedef struct {
     const cot_index *index;
@@ -87,19 +90,24 @@ static cot_status measure(ranker *r, cot_error *err)
                               .gene_source = topic->gene_source,
                               .titles_only = true};
     uint32_t *stated = cot_arena_alloc(&r->arena, r->gene_count, sizeof *stated);
+    const cot_ledger *ledger = &r->samples[0].ledger;
+    uint32_t *documents = cot_arena_alloc(&r->arena, ledger->article_count, sizeof *documents);
     if (r->arena.failed)
         return cot_fail_memory(err);
-    if (cot_count_variant_articles(r->index, &r->samples[0].ledger, &r->queries[0], stated, err) !=
-        COT_OK)
+    for (uint32_t a = 0; a < ledger->article_count; a++)
+        documents[a] = ledger->articles[a].document;
+    if (cot_count_variant_articles(r->index, ledger, &r->queries[0], stated, err) != COT_OK)
         return err->status;
     for (uint32_t g = 0; g < r->gene_count; g++)
         r->genes[g].variant_articles = stated[g];
     cot_find_topic_names(cot_index_nomenclature(r->index), &r->queries[0], r->genes);
     cot_selection titled = {0};
-    cot_status status = topic->query ? cot_index_select(r->index, &titles, &titled, err) : COT_OK;
+    cot_status status = topic->query ? cot_index_select_among(r->index, &titles, documents,
+                                                              ledger->article_count, &titled, err)
+                                     : COT_OK;
     if (status == COT_OK)
-        status = cot_measure_standing(r->index, topic, &r->samples[0].ledger,
-                                      titled.count > 0 ? &titled : NULL, r->genes, err);
+        status = cot_measure_standing(r->index, topic, ledger, titled.count > 0 ? &titled : NULL,
+                                      r->genes, err);
     cot_selection_free(&titled);
     return status;
 }
@@ -171,17 +179,47 @@ static cot_status order_by_contrast(ranker *r, cot_ranking *ranking, cot_error *
     return COT_OK;
 }
 
-static cot_status list_genes(const ranker *r, cot_ranking *ranking, cot_error *err)
+/* The sample whose articles stand for the gene. */
+static int side_of(const cot_ranked_gene *gene)
 {
-    if (!(ranking->genes = cot_alloc(r->count, sizeof *ranking->genes)))
+    return gene->against_articles > 0 &&
+           (gene->articles == 0 || gene->typical_of == COT_SIDE_AGAINST);
+}
+
+/* Without articles if the other side stands for it. */
+static cot_subject subject_at(const ranker *r, int side, uint32_t place)
+{
+    const uint32_t gene = r->order[place], rank = side == 0 ? place + 1 : r->count - place;
+    const cot_lists *articles = &r->samples[side].ledger.by_gene;
+    return (cot_subject){{gene, gene},
+                         cot_lists_at(articles, gene),
+                         side_of(&r->genes[gene]) == side ? cot_lists_length(articles, gene) : 0,
+                         COT_MAX(COT_MIN(READS / rank, MOST_READS), FEWEST_READS)};
+}
+
+static cot_status list_genes(ranker *r, cot_ranking *ranking, cot_error *err)
+{
+    cot_subject *subjects = cot_arena_alloc(&r->arena, r->count, sizeof *subjects);
+    cot_citation **best =
+        (cot_citation **)cot_arena_alloc(&r->arena, r->count, sizeof(cot_citation *));
+    if (r->arena.failed || !(ranking->genes = cot_alloc(r->count, sizeof *ranking->genes)))
         return cot_fail_memory(err);
-    for (; ranking->count < r->count; ranking->count++)
-        ranking->genes[ranking->count] = r->genes[r->order[ranking->count]];
-    for (int side = 0; side < 1 + (r->question->against != NULL); side++)
-        if (cot_cite_ranked_genes(r->index, &r->samples[side].ledger, &r->queries[side], side,
-                                  ranking, err) != COT_OK)
-            return err->status;
-    return COT_OK;
+    cot_status status = COT_OK;
+    for (int side = 0; side < 1 + (r->question->against != NULL) && status == COT_OK; side++) {
+        for (uint32_t place = 0; place < r->count; place++)
+            subjects[place] = subject_at(r, side, place);
+        status = cot_cite_best(&(cot_citing){r->index, &r->samples[side].ledger, &r->queries[side],
+                                             subjects, r->count, 1},
+                               best, err);
+    }
+    for (; ranking->count < r->count; ranking->count++) {
+        cot_ranked_gene *gene = &ranking->genes[ranking->count];
+        *gene = r->genes[r->order[ranking->count]];
+        gene->citation = best[ranking->count];
+        if (gene->citation)
+            gene->basis = gene->citation->is_named[0] ? COT_GENE_NAMED : COT_GENE_LINKED;
+    }
+    return status;
 }
 
 static cot_status rank(ranker *r, cot_ranking *ranking, cot_error *err)

@@ -148,6 +148,17 @@ def test_genes_never_together_get_go_betweens_and_hubs_come_last(ask):
     assert "no article of the index names FOXP2" in ask("evidence", "FOXP2").stderr
 
 
+def test_a_phrase_is_sought_among_the_genes_articles(ask):
+    done = ask("evidence", "KRAS", "--topic", '"colon tumours"', "--top", 0)
+    expected = {str(a.pmid) for a in topic_of("colon tumours") if "KRAS" in a.genes}
+    assert {row["pmid"] for row in done.rows} == expected and "among the articles" in done.stderr
+    for phrase, is_mistyped in {"human brains": False, "humane brains": True}.items():
+        done = ask("evidence", "KRAS", "--topic", f'"colon tumours" OR "{phrase}"')
+        assert ("no article matches" in done.stderr) == is_mistyped
+    apart = ask("evidence", "TREM2", "BACE1", "--topic", '"human brains"').stderr
+    assert "SORL1      1 with TREM2, 1 with" in apart
+
+
 def test_links_alone_say_nothing_of_the_text(ask):
     done = ask("evidence", "--gene-source", "links", "MLH1", "SMAD4")
     assert len(done.rows) == sum(a.links == {"MLH1", "SMAD4"} for a in ARTICLES.values())

@@ -1,4 +1,6 @@
 /* Runs a query on every block in parallel, and gathers the matches in order of PMID. */
+#include "index/query/select.h"
+
 #include "base/log.h"
 #include "base/pairs.h"
 #include "base/share.h"
@@ -19,6 +21,7 @@ typedef struct {
     cot_pmid_list list;
     cot_hints hints;
     uint64_t *chosen; /* laid out as the live bits are */
+    bool is_narrowed; /* to what `chosen` starts with */
     uint32_t *counts; /* of chosen documents, by block */
     uint32_t *hits;   /* by term */
     bool has_dates, has_months, has_languages, has_headings;
@@ -158,6 +161,9 @@ static cot_status search_block(search *state, cot_matcher *matcher, cot_record_s
     const cot_query *query = &state->query;
     const size_t word_count = cot_bit_words(matcher->text->count);
     const cot_record_set *left_out = state->topic->keep_retracted ? &NOTHING : &matcher->retracted;
+    const uint64_t *allowed = state->chosen + state->index->parts[matcher->block].first_word;
+    for (size_t i = 0; state->is_narrowed && i < word_count; i++)
+        matcher->live.words[i] &= allowed[i];
     stack[0] = matcher->live;
     for (size_t step = 0, term = 0, depth = 0; step < query->step_count; step++) {
         if (query->steps[step] != COT_STEP_TERM) {
@@ -322,7 +328,7 @@ static cot_status write_notes(search *state, cot_selection *selection, cot_error
     cot_query *query = &state->query;
     for (size_t i = 0; i < query->term_count; i++) {
         const cot_term *term = &query->terms[i];
-        if (term->is_unknown && state->hits[i] == 0 && !term->is_alternative)
+        if (term->is_unknown && state->hits[i] == 0 && !term->is_alternative && !state->is_narrowed)
             return cot_query_fail(query->text, term->place, err,
                                   "the MeSH file has no such heading or entry term");
         if (term->is_unknown)
@@ -346,12 +352,24 @@ static cot_status write_notes(search *state, cot_selection *selection, cot_error
     return COT_OK;
 }
 
-cot_status cot_index_select(const cot_index *index, const cot_topic *topic,
-                            cot_selection *selection, cot_error *err)
+static cot_status narrow(search *state, uint32_t document, cot_error *err)
+{
+    uint32_t block = 0;
+    const cot_status status = cot_index_locate(state->index, &document, &block, err);
+    if (status == COT_OK)
+        cot_bit_set(state->chosen + state->index->parts[block].first_word, document);
+    return status;
+}
+
+cot_status cot_index_select_among(const cot_index *index, const cot_topic *topic,
+                                  const uint32_t *documents, size_t count, cot_selection *selection,
+                                  cot_error *err)
 {
     *selection = (cot_selection){0};
-    search state = {.index = index, .topic = topic};
+    search state = {.index = index, .topic = topic, .is_narrowed = documents != NULL};
     cot_status status = prepare(&state, err);
+    for (size_t i = 0; i < count && status == COT_OK; i++)
+        status = narrow(&state, documents[i], err);
     if (status == COT_OK)
         status = search_blocks(&state, err);
     if (status == COT_OK)
@@ -368,6 +386,12 @@ cot_status cot_index_select(const cot_index *index, const cot_topic *topic,
     free(state.counts);
     free(state.hits);
     return status;
+}
+
+cot_status cot_index_select(const cot_index *index, const cot_topic *topic,
+                            cot_selection *selection, cot_error *err)
+{
+    return cot_index_select_among(index, topic, NULL, 0, selection, err);
 }
 
 void cot_selection_free(cot_selection *selection)
