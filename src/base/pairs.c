@@ -46,7 +46,7 @@ typedef struct {
 static cot_status make_lists(cot_dealing dealing, const void *source, cot_lists *lists,
                              cot_error *err)
 {
-    grouping work = {source, cot_alloc(dealing.value_count, sizeof *work.values)};
+    grouping work = {source, cot_alloc_dealt(dealing.value_count, sizeof *work.values)};
     dealing.context = &work;
     *lists = (cot_lists){dealing.key_count, work.values ? cot_deal(&dealing) : NULL, work.values};
     if (lists->offsets)

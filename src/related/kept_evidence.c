@@ -77,7 +77,7 @@ cot_status cot_keep_evidence(const cot_last_build *last, const cot_kernels *kern
     uint8_t *changes = cot_alloc(kernels->count, sizeof *changes);
     if (!changes)
         return cot_fail_memory(err);
-    /* Other genes' neighbours set the weights, so their change counts too. */
+    /* Other genes' neighbours set the weights, so their change counts too, if less. */
     const double overall = (double)compare_kernels(last, kernels, neighbours, changes) /
                            COT_NEIGHBOURS / kernels->count;
 #pragma omp parallel for schedule(dynamic, 64)
@@ -90,7 +90,7 @@ cot_status cot_keep_evidence(const cot_last_build *last, const cot_kernels *kern
             continue;
         }
         const double total = last->evidence_drift[old] +
-                             fmax(overall, compare_gene(then, old, kernels, gene, changes));
+                             fmax(overall / 2, compare_gene(then, old, kernels, gene, changes));
         if (total < MOST_DRIFT) {
             drift[gene] = (float)total;
             sums[gene] = cot_scale_evidence(last->self_evidence[old], cot_count_kept(then, old),

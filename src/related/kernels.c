@@ -11,7 +11,8 @@
 
 #include <stdlib.h>
 
-enum { RUN = 256 };                 /* articles that one thread reads in a row */
+enum { RUN = 256 }; /* articles that one thread reads in a row */
+enum { RECENT_GENES = 1 << 14 };
 enum { RETRACTED = 4, ABSENT = 8 }; /* flags of an article that is no kernel after all */
 
 typedef struct {
@@ -20,7 +21,6 @@ typedef struct {
     bool takes_absent;         /* articles that the index lacks, whose neighbours need a table */
     cot_references references; /* without a table, only its links, which come from the index */
     cot_method_terms method_terms;
-    cot_pairs genes; /* kernel number and Gene ID */
     uint32_t crowded, absent;
 } kernel_choice;
 
@@ -69,13 +69,15 @@ static cot_status describe_article(const kernel_choice *choice, const cot_kernel
     const bool keep = own_keep != COT_NONE
                           ? own_keep
                           : !cot_title_names_method(&choice->method_terms, titles->data + start);
-    kernels->title_offsets[kernel + 1] = titles->length - start;
     kernels->years[kernel] = article.year;
     kernels->flags[kernel] =
         (keep ? COT_KERNEL_KEEP : 0) |
         (article.flags & COT_ARTICLE_SYNTHETIC ? COT_KERNEL_SYNTHETIC : 0) |
         (article.flags & (COT_ARTICLE_RETRACTED | COT_ARTICLE_NOTICE) ? RETRACTED : 0) |
         (document == COT_NONE && !choice->takes_absent ? ABSENT : 0);
+    if (kernels->flags[kernel] & (RETRACTED | ABSENT))
+        cot_buffer_truncate(titles, start);
+    kernels->title_offsets[kernel + 1] = titles->length - start;
     return COT_OK;
 }
 
@@ -95,31 +97,44 @@ static cot_status describe_run(void *context, cot_piece run, cot_error *err)
     return status;
 }
 
-/* Drops the retracted articles and those whose neighbours cannot be found. `links` are theirs. */
-static void keep_usable(kernel_choice *choice, const cot_buffer *titles, cot_kernels *kernels)
+static cot_status join_titles(const cot_buffer *titles, cot_kernels *kernels, cot_error *err)
 {
-    const cot_pairs *links = &choice->references.links;
-    const char *title = NULL;
+    uint64_t *offsets = kernels->title_offsets;
+    for (size_t i = 0; i < kernels->count; i++)
+        offsets[i + 1] += offsets[i];
+    char *all = cot_buffer_extend(&kernels->titles, offsets[kernels->count]);
+    if (!all)
+        return cot_fail_memory(err);
+#pragma omp parallel for schedule(dynamic, 4)
+    for (size_t first = 0; first < kernels->count; first += RUN)
+        memcpy(all + offsets[first], titles[first / RUN].data, titles[first / RUN].length);
+    return COT_OK;
+}
+
+/* Drops the retracted articles and those whose neighbours cannot be found. The links then hold
+ * kernel numbers in place of PMIDs. */
+static void keep_usable(kernel_choice *choice, cot_kernels *kernels)
+{
+    cot_pairs *links = &choice->references.links;
     uint32_t kept = 0;
+    size_t kept_links = 0;
     for (size_t i = 0, link = 0; i < kernels->count; i++) {
-        const size_t title_size = kernels->title_offsets[i + 1];
         const bool usable = !(kernels->flags[i] & (RETRACTED | ABSENT));
-        title = (i % RUN ? title : titles[i / RUN].data) + title_size;
         choice->absent += (kernels->flags[i] & ABSENT) != 0;
         for (; link < links->count && cot_pair_first(links->items[link]) == kernels->pmids[i];
              link++)
             if (usable)
-                cot_pairs_add(&choice->genes, kept, cot_pair_second(links->items[link]));
+                links->items[kept_links++] = cot_pair(kept, cot_pair_second(links->items[link]));
         if (!usable)
             continue;
-        cot_buffer_append(&kernels->titles, title - title_size, title_size);
         kernels->pmids[kept] = kernels->pmids[i];
         kernels->years[kept] = kernels->years[i];
         kernels->documents[kept] = kernels->documents[i];
         kernels->flags[kept] = kernels->flags[i];
-        kernels->title_offsets[++kept] = kernels->titles.length;
+        kernels->title_offsets[++kept] = kernels->title_offsets[i + 1];
     }
     kernels->count = kept;
+    links->count = kept_links;
 }
 
 /* Leaves the sorted links of the articles with at most `most` genes, and lists those articles. */
@@ -159,16 +174,16 @@ static cot_status add_kernels(kernel_choice *choice, cot_kernels *kernels, cot_e
     cot_buffer *titles = cot_alloc(run_count, sizeof *titles);
     description job = {choice, kernels, titles};
     const cot_walk walk = {count, RUN, choice->index->facts.document_count, describe_run, &job};
-    const cot_status status =
+    cot_status status =
         kernels->years && kernels->documents && kernels->flags && kernels->title_offsets && titles
             ? cot_walk_index(choice->index, walk, err)
             : cot_fail_memory(err);
-    if (status == COT_OK)
-        keep_usable(choice, titles, kernels);
+    if (status == COT_OK && (status = join_titles(titles, kernels, err)) == COT_OK)
+        keep_usable(choice, kernels);
     for (size_t run = 0; titles && run < run_count; run++)
         cot_buffer_free(&titles[run]);
     free(titles);
-    return kernels->titles.failed ? cot_fail_memory(err) : status;
+    return status;
 }
 
 static cot_status number_genes(const cot_pairs *genes, cot_kernels *kernels, cot_error *err)
@@ -179,8 +194,16 @@ static cot_status number_genes(const cot_pairs *genes, cot_kernels *kernels, cot
     kernels->gene_ids = cot_alloc(genes->count, sizeof *kernels->gene_ids);
     if (!kernels->gene_ids)
         return cot_fail_memory(err);
-    memcpy(kernels->gene_ids, values, genes->count * sizeof *values);
-    const uint32_t gene_count = (uint32_t)cot_sort_unique_u32(kernels->gene_ids, genes->count);
+    /* Passing over recent repeats leaves little to sort. */
+    uint32_t recent[RECENT_GENES] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < genes->count; i++) {
+        kernels->gene_ids[count] = values[i];
+        count += values[i] == 0 || recent[values[i] % RECENT_GENES] != values[i];
+        recent[values[i] % RECENT_GENES] = values[i];
+    }
+    const uint32_t gene_count = (uint32_t)cot_sort_unique_u32(kernels->gene_ids, count);
+#pragma omp parallel for schedule(dynamic, 2048)
     for (size_t i = 0; i < genes->count; i++)
         values[i] = (uint32_t)cot_lower_bound_u32(kernels->gene_ids, gene_count, values[i]);
     return cot_lists_invert(&kernels->genes_of_kernel, gene_count, &kernels->kernels_of_gene, err);
@@ -221,12 +244,11 @@ static cot_status choose(const cot_index *index, const cot_related_options *opti
                      options->references ? options->references : cot_index_describe(index)->folder,
                      options->max_genes);
     if (status == COT_OK)
-        status = number_genes(&choice.genes, kernels, err);
+        status = number_genes(&choice.references.links, kernels, err);
     if (status == COT_OK)
         log_choice(&choice, kernels);
     cot_references_free(&choice.references);
     cot_names_free(&choice.method_terms.phrases);
-    cot_pairs_free(&choice.genes);
     return status;
 }
 

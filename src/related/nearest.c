@@ -75,8 +75,8 @@ static size_t find_lists(const cot_block_search *block, uint32_t kernel, kernel_
     uint32_t count = 0;
     for (uint32_t i = 0; i < probes.count; i++) {
         const size_t list = block->probes.list_of_term[own->terms[i] >> COT_COUNT_BITS];
-        const uint32_t *end = cot_lists_at(&block->postings, list + 1);
-        size_t length = cot_lists_length(&block->postings, list);
+        const uint32_t *end = cot_lists_at(&block->postings.lists, list + 1);
+        size_t length = cot_lists_length(&block->postings.lists, list);
         if (i >= probes.whole)
             length = (size_t)ceilf((float)length * probes.share);
         lists[count] = (posting_list){end - length, end - length, end, i};
@@ -297,13 +297,12 @@ cot_status cot_block_search_load(cot_block_search *search, const cot_term_rows *
 {
     search->articles = articles;
     search->articles_before = articles_before;
-    cot_lists_free(&search->postings);
     return cot_make_postings(articles, search->queries, &search->probes, &search->postings, err);
 }
 
 void cot_block_search_free(cot_block_search *search)
 {
-    cot_lists_free(&search->postings);
+    cot_lists_free(&search->postings.lists);
     cot_probe_terms_free(&search->probes);
     cot_arena_free(&search->arena);
 }

@@ -54,7 +54,7 @@ typedef struct {
     /* The block in hand. */
     const cot_term_rows *articles;
     uint32_t articles_before;
-    cot_lists postings;
+    cot_postings postings;
 } cot_block_search;
 
 /* For blocks of up to `block_size` articles. Free the search after a failure too. */

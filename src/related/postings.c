@@ -65,16 +65,23 @@ static void deal_terms(void *context, cot_piece piece, uint64_t *places, bool fi
 }
 
 cot_status cot_make_postings(const cot_term_rows *articles, const cot_queries *queries,
-                             const cot_probe_terms *terms, cot_lists *postings, cot_error *err)
+                             const cot_probe_terms *terms, cot_postings *postings, cot_error *err)
 {
     size_t most = 0;
 #pragma omp parallel for schedule(dynamic, 16384) reduction(+ : most)
     for (uint32_t i = 0; i < articles->count; i++)
         most += articles->items[i].count;
-    posting_job job = {
-        articles->items, queries, *terms,
-        (articles->is_scattered ? cot_alloc : cot_alloc_sparse)(most, sizeof(uint32_t))};
+    cot_lists *lists = &postings->lists;
+    if (!lists->values || most > postings->capacity) {
+        cot_lists_free(lists);
+        postings->capacity = most + most / 16;
+        lists->values = articles->is_scattered
+                            ? cot_alloc_dealt(postings->capacity, sizeof *lists->values)
+                            : cot_alloc_sparse(postings->capacity, sizeof *lists->values);
+    }
+    free(lists->offsets);
+    posting_job job = {articles->items, queries, *terms, lists->values};
     const cot_dealing dealing = {articles->count, most, terms->count, deal_terms, &job};
-    *postings = (cot_lists){terms->count, job.postings ? cot_deal(&dealing) : NULL, job.postings};
-    return postings->offsets ? COT_OK : cot_fail_memory(err);
+    *lists = (cot_lists){terms->count, job.postings ? cot_deal(&dealing) : NULL, job.postings};
+    return lists->offsets ? COT_OK : cot_fail_memory(err);
 }

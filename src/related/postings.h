@@ -16,9 +16,15 @@ COT_MUST_USE cot_status cot_probe_terms_find(const cot_queries *queries, const u
                                              cot_error *err);
 void cot_probe_terms_free(cot_probe_terms *terms);
 
-/* Each list holds its articles, ascending: position << 8 | local weight in 255ths. */
+/* Starts zeroed. Free its lists, after a failure too. */
+typedef struct {
+    cot_lists lists; /* by probe, ascending: position << 8 | local weight in 255ths */
+    size_t capacity;
+} cot_postings;
+
+/* Replaces those of an earlier block, in the same memory if they fit. */
 COT_MUST_USE cot_status cot_make_postings(const cot_term_rows *articles, const cot_queries *queries,
-                                          const cot_probe_terms *terms, cot_lists *postings,
+                                          const cot_probe_terms *terms, cot_postings *postings,
                                           cot_error *err);
 
 #endif

@@ -5,11 +5,12 @@
 #include "base/share.h"
 #include "store/file.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 
-enum { PAGE_BYTES = 4096, PAGES_PER_PIECE = 256 };
+enum { PAGE_BYTES = 4096, PAGES_PER_PIECE = 256, LEAD = 2 * PAGES_PER_PIECE };
 
 typedef struct {
     char text[COT_STORE_NAME_BYTES];
@@ -42,13 +43,14 @@ static int descriptor_of(const cot_store *store)
 }
 
 /* Most file systems take the writes to one file in turn, so one thread writes while the others
- * make the checksums. */
+ * make the checksums and send what came before to the disk. */
 typedef struct {
     cot_store *store;
     const char *name, *bytes;
     cot_store_type type;
     size_t count;
     uint32_t *checksums;
+    hsize_t written; /* before this array */
 } paged_write;
 
 static void write_or_sum(void *context, cot_piece piece)
@@ -57,9 +59,11 @@ static void write_or_sum(void *context, cot_piece piece)
     const size_t size = job->count * item_size(job->type);
     if (piece.number == 0)
         cot_store_write_contiguous(job->store, job->name, job->type, job->bytes, job->count);
+    else if (piece.number == 1) /* only a head start for the sync on closing, which is checked */
+        sync_file_range(fileno(job->store->output.stream), 0, (off_t)job->written,
+                        SYNC_FILE_RANGE_WRITE);
     else
-        for (size_t page = piece.first - PAGES_PER_PIECE; page < piece.end - PAGES_PER_PIECE;
-             page++)
+        for (size_t page = piece.first - LEAD; page < piece.end - LEAD; page++)
             job->checksums[page] = page_checksum(job->bytes, size, page);
 }
 
@@ -68,9 +72,10 @@ void cot_store_write_paged(cot_store *store, const char *name, cot_store_type ty
 {
     const size_t pages = cot_piece_count(count * item_size(type), PAGE_BYTES);
     uint32_t *checksums = cot_store_check_memory(store, cot_alloc(pages, sizeof *checksums));
+    paged_write job = {store, name, values, type, count, checksums};
+    H5Fget_filesize(store->file, &job.written);
     if (checksums)
-        cot_share(PAGES_PER_PIECE + pages, PAGES_PER_PIECE, write_or_sum,
-                  &(paged_write){store, name, values, type, count, checksums});
+        cot_share(LEAD + pages, PAGES_PER_PIECE, write_or_sum, &job);
     cot_store_write_contiguous(store, name_checksums(name).text, COT_STORE_U32, checksums, pages);
     free(checksums);
 }
