@@ -19,34 +19,43 @@ static bool match_at(cot_tag_workspace *w, uint32_t at, cot_candidate *found)
     return matched;
 }
 
-/* Starts loading the buckets of an opening's first one, two and three atoms. */
-static inline void prefetch_opening(const cot_tag_workspace *w, uint32_t at)
+/* The hashes of an opening's first one, two and three atoms, or 0 for those not worth a look. */
+typedef struct {
+    uint64_t hashes[3];
+} forecast;
+
+/* Starts loading their buckets. A wrong guess costs only time, so keys are cut to 15 bytes. */
+static inline forecast foresee(const cot_tag_workspace *w, uint32_t at)
 {
-    const cot_dictionary *dictionary = &w->tagger->dictionary;
     const cot_atom *atom = &w->atoms.items[at];
-    __builtin_prefetch(cot_bucket_of(
-        dictionary, w->abilities[at] & COT_STEM_ALONE ? (uint64_t)atom->stem << 32 : 0));
-    char key[COT_TEXT_PADDING];
-    size_t lengths[3], length = 0;
-    for (int n = 0; n < 3; n++) {
-        memcpy(key + length, w->atoms.keys + atom[n].start, 16);
-        lengths[n] = length = COT_MIN(length + atom[n].key_length, 32);
-    }
-    if (!(w->abilities[at] & COT_STEM_OPENS))
-        return;
-    __builtin_prefetch(cot_bucket_of(dictionary, cot_key_hash(key, lengths[1])));
-    if (!(atom[2].gap & COT_NEVER_INSIDE))
-        __builtin_prefetch(cot_bucket_of(dictionary, cot_key_hash(key, lengths[2])));
+    const char *keys = w->atoms.keys;
+    const size_t one = COT_MIN(atom[0].key_length, 15), two = COT_MIN(one + atom[1].key_length, 15);
+    const size_t three = COT_MIN(two + atom[2].key_length, 16);
+    const cot_short_key pair = cot_short_key_join(keys + atom[0].start, one, keys + atom[1].start);
+    const cot_short_key triple = cot_short_key_join((const char *)&pair, two, keys + atom[2].start);
+    const uint64_t alone = -(uint64_t) !!(w->abilities[at] & COT_STEM_ALONE);
+    const uint64_t opens = -(uint64_t) !!(w->abilities[at] & COT_STEM_OPENS);
+    const uint64_t goes_on = opens & -(uint64_t) !(atom[2].gap & COT_NEVER_INSIDE);
+    const forecast ahead = {{cot_key_hash(keys + atom->start, one) & alone,
+                             cot_key_hash((const char *)&pair, two) & opens,
+                             cot_key_hash((const char *)&triple, three) & goes_on}};
+    for (size_t i = 0; i < COT_COUNT(ahead.hashes); i++)
+        __builtin_prefetch(cot_bucket_of(&w->tagger->dictionary, ahead.hashes[i]));
+    return ahead;
 }
 
-/* Once its bucket has arrived, starts loading the entries of an opening that is a name alone. */
-static inline __attribute__((always_inline)) void prefetch_entries(const cot_tag_workspace *w,
-                                                                   uint32_t at)
+/* Once the buckets have arrived, starts loading the entries of those that may be names. */
+static inline __attribute__((always_inline)) void prefetch_entries(const cot_dictionary *dictionary,
+                                                                   const forecast *ahead)
 {
-    const cot_dictionary *dictionary = &w->tagger->dictionary;
-    const uint32_t stem = w->abilities[at] & COT_STEM_ALONE ? w->atoms.items[at].stem : 0;
-    __builtin_prefetch(dictionary->entries +
-                       cot_bucket_of(dictionary, (uint64_t)stem << 32)->start);
+    for (size_t i = 0; i < COT_COUNT(ahead->hashes); i++) {
+        const cot_bucket *bucket = cot_bucket_of(dictionary, ahead->hashes[i]);
+        const uint32_t bits = cot_bucket_bits(ahead->hashes[i]);
+        const uint32_t wanted = -(uint32_t)((bucket->names & bits) == bits);
+        __builtin_prefetch(dictionary->entries + (bucket->start & wanted));
+        __builtin_prefetch((const char *)(dictionary->entries + (bucket->end & wanted)) -
+                           (wanted & 1));
+    }
 }
 
 void cot_find_candidates(cot_tag_workspace *w)
@@ -55,10 +64,13 @@ void cot_find_candidates(cot_tag_workspace *w)
     w->candidate_count = 0;
     const size_t count = cot_find_openings(w);
     uint32_t resumed = 0;
+    forecast coming[PREFETCH_DISTANCE];
     for (size_t i = 0, ahead = 0; i < count; i++) {
         for (; ahead < COT_MIN(count, i + PREFETCH_DISTANCE); ahead++)
-            prefetch_opening(w, w->openings[ahead]);
-        prefetch_entries(w, w->openings[COT_MIN(i + PREFETCH_DISTANCE / 2, count - 1)]);
+            coming[ahead % PREFETCH_DISTANCE] = foresee(w, w->openings[ahead]);
+        prefetch_entries(
+            &w->tagger->dictionary,
+            &coming[COT_MIN(i + PREFETCH_DISTANCE / 2, count - 1) % PREFETCH_DISTANCE]);
         const uint32_t at = w->openings[i];
         const bool starts = at >= resumed && (atoms[at].gap || at == resumed);
         cot_candidate found;
