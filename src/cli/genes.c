@@ -73,7 +73,8 @@ const cli_command cli_genes = {
     .summary = "Rank a topic's genes, or compare two topics",
     .description =
         "Prints the genes best first, each with its articles, first year, trend and best "
-        "sentence. The column basis marks those that no article of the topic names. To "
+        "sentence. The column basis marks those that no article of the topic names, but that their "
+        "neighbours or names suggest. To "
         "compare periods, put a range such as 2020:2024[dp] in each query.",
     .everyday = "index,topic,against,top",
     .groups = GROUPS,
