@@ -1,5 +1,5 @@
 /* Times the public calls as a user's program meets them: in the shared library, on the C library's
- * allocator. Prints a call and its seconds.
+ * allocator. Prints a call and its CPU seconds.
  * Usage: library_calls SCRATCH TOPIC GENES ARTICLES, or SCRATCH TOPIC INDEX to build nothing. */
 #include <coterie/betweenness.h>
 #include <coterie/coclustering.h>
@@ -9,24 +9,24 @@
 #include <coterie/ranking.h>
 #include <coterie/related.h>
 #include <coterie/runtime.h>
-#include <omp.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 static cot_error err;
 
-static void report(const char *call, double started, cot_status status)
+static void report(const char *call, clock_t started, cot_status status)
 {
     if (status != COT_OK) {
         fprintf(stderr, "%s: %s\n", call, err.message);
         exit(1);
     }
-    printf("%s\t%.6f\n", call, omp_get_wtime() - started);
+    printf("%s\t%.6f\n", call, (double)(clock() - started) / CLOCKS_PER_SEC);
 }
 
 #define TIME(call, ...)                                                                            \
     do {                                                                                           \
-        const double started = omp_get_wtime();                                                    \
+        const clock_t started = clock();                                                           \
         report(#call, started, call(__VA_ARGS__, &err));                                           \
     } while (0)
 

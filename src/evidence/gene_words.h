@@ -10,7 +10,7 @@
  * grows with the genes and not with the corpus. */
 #define COT_PROFILE_ARTICLES 100
 /* The same for a gene of the cast's background. */
-#define COT_BACKGROUND_ARTICLES 3
+#define COT_BACKGROUND_ARTICLES 1
 
 /* Adds them to `profiles`, by vertex, on all threads. Their keys follow the vertices' numbers. */
 COT_MUST_USE cot_status cot_find_gene_words(const cot_index *index, const cot_ledger *ledger,
