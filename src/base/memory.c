@@ -12,20 +12,16 @@ void *cot_alloc_sparse(size_t count, size_t size)
     return calloc(COT_MAX(count, 1), COT_MAX(size, 1));
 }
 
-/* A huge page costs far less to get and to give back than the 512 small ones in it. */
+/* A huge page costs far less to get and to give back than the 512 small ones in it. From 8 MB on
+ * jemalloc keeps blocks apart, so the advice never outlives a block to fall on small ones. */
 void *cot_alloc(size_t count, size_t size)
 {
     const size_t huge_page = 2 << 20;
     char *block = cot_alloc_sparse(count, size);
     const size_t before = -(uintptr_t)block % huge_page;
-    if (block && count * size >= 2 * huge_page)
+    if (block && count * size >= 4 * huge_page)
         madvise(block + before, (count * size - before) / huge_page * huge_page, MADV_HUGEPAGE);
     return block;
-}
-
-void *cot_alloc_scattered(size_t count, size_t size)
-{
-    return cot_alloc(count, size);
 }
 
 /* Not aligned_alloc: conda-forge's jemalloc lacks it, so its free() would get glibc's block. */

@@ -13,9 +13,6 @@
 /* Zeroed, and released with free(). NULL always means failure, even for no items. */
 void *cot_alloc(size_t count, size_t size) __attribute__((malloc, alloc_size(1, 2)));
 
-/* The same for a large array that is all used, in no order. It asks for huge pages. */
-void *cot_alloc_scattered(size_t count, size_t size) __attribute__((malloc, alloc_size(1, 2)));
-
 /* The same in small pages, for a large array of which little is touched, or all just once. */
 void *cot_alloc_sparse(size_t count, size_t size) __attribute__((malloc, alloc_size(1, 2)));
 

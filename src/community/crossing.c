@@ -154,7 +154,7 @@ static bool repeats_visit(const crosser *c, const cot_grown *group)
 static uint32_t propose(crosser *c, const uint32_t *seeds, uint32_t count, float bar)
 {
     round_space *round = &c->round;
-    const uint32_t chunk = (uint32_t)cot_piece_size(count, 2);
+    const uint32_t chunk = 2 * (uint32_t)cot_piece_size(count, 1);
 #pragma omp parallel if (count > 8)
     {
 #pragma omp for schedule(dynamic, 8)

@@ -39,7 +39,7 @@ uint32_t cot_community_of_edge(const cot_result *result, cot_edge edge)
     return best;
 }
 
-enum { PIECE_COMMUNITIES = 4 };
+enum { PIECE_COMMUNITIES = 2 };
 
 typedef struct {
     const cot_result *result;

@@ -204,8 +204,7 @@ static const cot_label_phrase *best_candidate(const cot_label_sample *sample,
     return best;
 }
 
-void cot_choose_phrases(const cot_label_sample *sample,
-                        const cot_label_phrase *chosen[COT_LABEL_PHRASES])
+void cot_choose_phrases(cot_label_sample *sample)
 {
     for (size_t i = 0; i < sample->candidate_count; i++) {
         cot_label_phrase *phrase = &sample->candidates[i];
@@ -213,7 +212,7 @@ void cot_choose_phrases(const cot_label_sample *sample,
             merit_of(sample, phrase) *
             distinctiveness_of(sample, size_of(phrase->articles), phrase->articles_anywhere);
     }
-    chosen[0] = chosen[1] = NULL;
+    const cot_label_phrase **chosen = sample->chosen;
     const cot_label_phrase *best =
         sample->candidate_count > 0 ? best_candidate(sample, NULL) : NULL;
     if (!best)

@@ -24,14 +24,13 @@ typedef struct {
     cot_article_set naming[COT_LEADING_GENES];
     cot_label_phrase *candidates; /* in bytewise order of key, which settles ties */
     size_t candidate_count, candidate_capacity;
+    const cot_label_phrase *chosen[COT_LABEL_PHRASES]; /* the better first; NULL for none */
 } cot_label_sample;
 
 /* Finds the phrases that the sample bears out. */
 COT_MUST_USE cot_status cot_gather_candidates(cot_label_sample *sample, cot_error *err);
 
-/* Needs each candidate's `articles_anywhere`. The better phrase comes first, and one that the
- * articles do not supply is NULL. */
-void cot_choose_phrases(const cot_label_sample *sample,
-                        const cot_label_phrase *chosen[COT_LABEL_PHRASES]);
+/* Needs each candidate's `articles_anywhere`. */
+void cot_choose_phrases(cot_label_sample *sample);
 
 #endif

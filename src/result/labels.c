@@ -4,7 +4,7 @@
 #include "base/share.h"
 #include "base/sort.h"
 #include "result/explain.h"
-#include "result/label_choice.h"
+#include "result/label_spelling.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -19,7 +19,6 @@ typedef struct {
     cot_label_sample *samples;   /* by community */
     cot_phrase_table candidates; /* of all communities */
     atomic_uint *article_counts; /* beside those */
-    cot_buffer *labels;
     cot_arena arena;
 } labeller;
 
@@ -124,87 +123,32 @@ static cot_status count_candidates(labeller *state, cot_error *err)
     return COT_OK;
 }
 
-/* Only within a sentence does a capital belong to the word. */
-enum { MID_SENTENCE_VOTES = 16, ENOUGH_VOTES = 2 * MID_SENTENCE_VOTES };
-
-/* The ways in which articles write one phrase. */
-typedef struct {
-    const char *key;
-    const cot_article *article;
-    struct {
-        char text[2 * COT_PHRASE_BYTES];
-        unsigned votes;
-    } forms[16];
-} spelling;
-
-static void count_spelling(void *context, const cot_phrase *phrase)
-{
-    spelling *found = context;
-    const size_t length = phrase->end - phrase->start;
-    if (strcmp(phrase->key, found->key) != 0 || length >= sizeof found->forms->text)
-        return;
-    char text[sizeof found->forms->text] = {0};
-    memcpy(text, found->article->text + phrase->start, length);
-    for (size_t i = 0; i < COT_COUNT(found->forms); i++)
-        if (found->forms[i].votes == 0 || strcmp(found->forms[i].text, text) == 0) {
-            memcpy(found->forms[i].text, text, sizeof text);
-            found->forms[i].votes +=
-                phrase->in_title || phrase->opens_sentence ? 1 : MID_SENTENCE_VOTES;
-            return;
-        }
-}
-
-/* Keys are not fit to read, so the phrase is looked up again in its articles. */
-static cot_status append_phrase(const cot_label_sample *sample, const cot_label_phrase *phrase,
-                                cot_index_reader *reader, cot_buffer *label, cot_error *err)
-{
-    spelling found = {.key = phrase->key, .article = &reader->article};
-    size_t best = 0;
-    for (cot_article_set left = phrase->articles; left && found.forms[best].votes < ENOUGH_VOTES;
-         left &= left - 1) {
-        const uint32_t row = sample->rows[__builtin_ctzll(left)];
-        if (cot_visit_row(sample->all, row, reader, count_spelling, &found, err) != COT_OK)
-            return err->status;
-        for (size_t i = 0; i < COT_COUNT(found.forms); i++)
-            if (found.forms[i].votes > found.forms[best].votes)
-                best = i;
-    }
-    if (found.forms[best].votes > 0)
-        cot_buffer_format(label, "%s%s", label->length > 0 ? ", " : "", found.forms[best].text);
-    return COT_OK;
-}
-
-static cot_status label_by_phrases(void *context, cot_piece piece, cot_error *err)
+static void choose_phrases(void *context, cot_piece piece)
 {
     const labeller *state = context;
-    cot_index_reader reader = {0};
-    cot_status status = COT_OK;
-    for (size_t c = piece.first; c < piece.end; c++) {
-        const cot_label_sample *sample = &state->samples[c];
+    for (cot_label_sample *sample = state->samples + piece.first;
+         sample < state->samples + piece.end; sample++) {
         for (size_t i = 0; i < sample->candidate_count; i++)
             sample->candidates[i].articles_anywhere = state->article_counts[cot_phrase_place(
                 &state->candidates, sample->candidates[i].hash)];
-        const cot_label_phrase *chosen[COT_LABEL_PHRASES];
-        cot_choose_phrases(sample, chosen);
-        for (size_t i = 0; status == COT_OK && i < COT_LABEL_PHRASES && chosen[i]; i++)
-            status = append_phrase(sample, chosen[i], &reader, &state->labels[c], err);
+        cot_choose_phrases(sample);
     }
-    cot_index_reader_free(&reader);
-    return status;
 }
 
 static cot_status label_by_text(const cot_result *result, const cot_index *index,
                                 cot_buffer *labels, cot_error *err)
 {
     const uint32_t count = result->communities.members.count;
-    labeller state = {result, .all.index = index, .labels = labels};
+    labeller state = {result, .all.index = index};
     cot_status status = read_samples(&state, err);
     if (status == COT_OK)
         status = cot_share_fallible(count, PIECE_COMMUNITIES, gather_candidates, &state, err);
     if (status == COT_OK)
         status = count_candidates(&state, err);
-    if (status == COT_OK)
-        status = cot_share_fallible(count, PIECE_COMMUNITIES, label_by_phrases, &state, err);
+    if (status == COT_OK) {
+        cot_share(count, PIECE_COMMUNITIES, choose_phrases, &state);
+        status = cot_spell_labels(state.samples, count, labels, err);
+    }
     for (uint32_t c = 0; state.samples && c < count; c++)
         free(state.samples[c].candidates);
     cot_lists_free(&state.sampled);

@@ -9,6 +9,7 @@ library_sources += files(
   'explain.c',
   'gene_sets.c',
   'label_choice.c',
+  'label_spelling.c',
   'labels.c',
   'leads.c',
   'members.c',
