@@ -7,21 +7,28 @@
 #include <string.h>
 #include <sys/mman.h>
 
-void *cot_alloc_sparse(size_t count, size_t size)
+/* The advice stays with the addresses, which the allocator uses again. From this size on jemalloc
+ * keeps blocks apart, so it never falls on small ones. */
+enum { HUGE_PAGE = 2 << 20, LEAST_ADVISED_BYTES = 8 << 20 };
+
+static void *alloc_advised(size_t count, size_t size, int advice)
 {
-    return calloc(COT_MAX(count, 1), COT_MAX(size, 1));
+    char *block = calloc(COT_MAX(count, 1), COT_MAX(size, 1));
+    const size_t before = -(uintptr_t)block % HUGE_PAGE;
+    if (block && count * size >= LEAST_ADVISED_BYTES)
+        madvise(block + before, (count * size - before) / HUGE_PAGE * HUGE_PAGE, advice);
+    return block;
 }
 
-/* A huge page costs far less to get and to give back than the 512 small ones in it. From 8 MB on
- * jemalloc keeps blocks apart, so the advice never outlives a block to fall on small ones. */
+/* A huge page costs far less to get and to give back than the 512 small ones in it. */
 void *cot_alloc(size_t count, size_t size)
 {
-    const size_t huge_page = 2 << 20;
-    char *block = cot_alloc_sparse(count, size);
-    const size_t before = -(uintptr_t)block % huge_page;
-    if (block && count * size >= 4 * huge_page)
-        madvise(block + before, (count * size - before) / huge_page * huge_page, MADV_HUGEPAGE);
-    return block;
+    return alloc_advised(count, size, MADV_HUGEPAGE);
+}
+
+void *cot_alloc_sparse(size_t count, size_t size)
+{
+    return alloc_advised(count, size, MADV_NOHUGEPAGE);
 }
 
 /* Not aligned_alloc: conda-forge's jemalloc lacks it, so its free() would get glibc's block. */

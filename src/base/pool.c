@@ -1,5 +1,8 @@
 #include "base/pool.h"
 
+#include "base/share.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 enum { ALIGNMENT = 8, LEAST_BLOCK = 1 << 16, MOST_BLOCK = 32 << 20 };
@@ -26,4 +29,19 @@ void *cot_pool_copy(cot_pool *pool, const void *items, size_t count, size_t size
 #pragma omp critical(cot_pool)
     copy = take(pool, (count * size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT);
     return copy && count > 0 ? memcpy(copy, items, count * size) : copy;
+}
+
+static void free_block(void *blocks, cot_piece piece)
+{
+    for (size_t i = piece.first; i < piece.end; i++)
+        free(((void **)blocks)[i]);
+}
+
+void cot_pool_free(cot_pool *pool)
+{
+    cot_share(pool->blocks.count, pool->total_bytes > MOST_BLOCK ? 1 : SIZE_MAX / 2, free_block,
+              (void *)pool->blocks.blocks);
+    pool->blocks.count = 0;
+    cot_arena_free(&pool->blocks);
+    *pool = (cot_pool){0};
 }

@@ -15,10 +15,6 @@ typedef struct {
 /* The copy is aligned for any number. NULL when out of memory. */
 void *cot_pool_copy(cot_pool *pool, const void *items, size_t count, size_t size);
 
-static inline void cot_pool_free(cot_pool *pool)
-{
-    cot_arena_free(&pool->blocks);
-    *pool = (cot_pool){0};
-}
+void cot_pool_free(cot_pool *pool);
 
 #endif

@@ -10,7 +10,12 @@
 
 /* A wave has a piece for each thread, within these bounds. */
 enum { LEAST_WAVE_PIECES = 8, MOST_WAVE_PIECES = 64 };
-enum { LEAST_DEALT_VALUES = 1 << 14, LEAST_VALUES_PER_KEY = 2, HUGE_PAGE = 2 << 20, PAGE = 4096 };
+enum {
+    LEAST_DEALT_VALUES = 1 << 14,
+    LEAST_VALUES_PER_KEY = 2,
+    TOUCHED_BYTES = 1 << 20,
+    PAGE = 4096
+};
 enum { PIECES_PER_THREAD = 4, PIECE_COUNTS = 1 << 15, LINE_PLACES = 8 };
 
 static cot_piece piece_at(size_t number, size_t count, size_t piece_size)
@@ -72,17 +77,30 @@ cot_status cot_share_fallible(size_t count, size_t piece_size,
     return shared.failure.status;
 }
 
-static void touch_pages(void *block, cot_piece piece)
+static void touch_pages(void *areas, cot_piece piece)
 {
-    for (size_t at = piece.first; at < piece.end; at += PAGE)
-        ((volatile char *)block)[at] = 0;
+    const cot_area *area = areas;
+    size_t first = piece.number * TOUCHED_BYTES;
+    for (; first >= area->bytes; area++)
+        first -= cot_piece_count(area->bytes, TOUCHED_BYTES) * TOUCHED_BYTES;
+    for (size_t at = first; at < COT_MIN(first + TOUCHED_BYTES, area->bytes); at += PAGE)
+        ((volatile char *)area->start)[at] = 0;
+}
+
+void cot_touch(const cot_area *areas, size_t count)
+{
+    size_t piece_count = 0;
+    for (size_t i = 0; i < count; i++)
+        piece_count += cot_piece_count(areas[i].bytes, TOUCHED_BYTES);
+    if (piece_count > 2 * count)
+        cot_share(piece_count, 1, touch_pages, (void *)areas);
 }
 
 void *cot_alloc_dealt(size_t count, size_t size)
 {
     void *block = cot_alloc(count, size);
-    if (block && count * size > HUGE_PAGE)
-        cot_share(count * size, HUGE_PAGE / 2, touch_pages, block);
+    if (block)
+        cot_touch(&(cot_area){block, count * size}, 1);
     return block;
 }
 

@@ -42,8 +42,16 @@ typedef struct {
     void *context;
 } cot_dealing;
 
-/* As cot_alloc, for the values. Every piece writes all over them, so the first would otherwise
- * fault in all their pages alone. */
+typedef struct {
+    void *start;
+    size_t bytes;
+} cot_area;
+
+/* Faults in zeroed arrays on all threads. Where pieces write all over an array, or to several at
+ * once, a few would otherwise meet all the faults. */
+void cot_touch(const cot_area *areas, size_t count);
+
+/* As cot_alloc, and touched. */
 void *cot_alloc_dealt(size_t count, size_t size);
 
 /* Returns where each key's values start, then their end, for free(); NULL when out of memory. */

@@ -1,7 +1,7 @@
 /* Each vertex finds its own edges to later vertices, twice: to count them, then to fill them in. */
 #include "evidence/pairs.h"
 
-#include "base/error.h"
+#include "base/share.h"
 #include "base/sort.h"
 #include "base/tally.h"
 #include "evidence/weights.h"
@@ -102,10 +102,16 @@ static cot_status make_room(const pairing *p, cot_error *err)
     out->weights = cot_alloc(edges, sizeof *out->weights);
     out->pmids = (cot_lists){(uint32_t)edges, cot_alloc(edges + 1, sizeof *out->pmids.offsets),
                              cot_alloc(meetings, sizeof *out->pmids.values)};
-    return out->graph.edges && out->graph.weights && out->weights && out->pmids.offsets &&
-                   out->pmids.values
-               ? COT_OK
-               : cot_fail_memory(err);
+    const cot_area arrays[] = {{out->graph.edges, edges * sizeof *out->graph.edges},
+                               {out->graph.weights, edges * sizeof *out->graph.weights},
+                               {out->weights, edges * sizeof *out->weights},
+                               {out->pmids.offsets, edges * sizeof *out->pmids.offsets},
+                               {out->pmids.values, meetings * sizeof *out->pmids.values}};
+    for (size_t i = 0; i < COT_COUNT(arrays); i++)
+        if (!arrays[i].start)
+            return cot_fail_memory(err);
+    cot_touch(arrays, COT_COUNT(arrays));
+    return COT_OK;
 }
 
 cot_status cot_find_pairs(const cot_ledger *ledger, const cot_cast *cast, uint32_t most_company,

@@ -2,7 +2,6 @@
 #include "evidence/word_sets.h"
 
 #include "base/hash.h"
-#include "base/pairs.h"
 #include "evidence/index_pass.h"
 #include "index/reader.h"
 #include "text/words.h"
@@ -10,7 +9,7 @@
 #include <stdlib.h>
 
 enum { LEAST_PIECE_ARTICLES = 2048, MOST_PIECE_ARTICLES = 16384, REMEMBERED = 1 << 16 };
-enum { KEY_WORDS = COT_WORD_KEYS / 64, NO_KEY = COT_WORD_KEYS };
+enum { KEY_WORDS = COT_WORD_KEYS / 64, NO_KEY = COT_WORD_KEYS, KEY_BITS = 19, ENTRY_BITS = 26 };
 
 typedef struct {
     const cot_index *index;
@@ -23,7 +22,8 @@ typedef struct {
 /* One thread's. */
 typedef struct {
     const cot_segment *segment;
-    uint64_t remembered[REMEMBERED]; /* 1 + an entry, and its key */
+    uint32_t block;
+    uint64_t remembered[REMEMBERED]; /* 1 + a block, an entry, and its key */
     /* The open article's keys, and which words of those are in use. The last of each is idle. */
     uint64_t keys[KEY_WORDS + 1], used[KEY_WORDS / 64 + 1];
     uint32_t *entries;
@@ -34,8 +34,6 @@ typedef struct {
 /* COT_NONE for damage. */
 static uint32_t hash_entry(const cot_segment *segment, uint32_t entry)
 {
-    if (entry >= segment->kind_starts[COT_ENTRY_GAP])
-        return NO_KEY;
     const cot_bytes spelling = cot_segment_spelling(segment, entry);
     if (!spelling.data)
         return COT_NONE;
@@ -46,21 +44,29 @@ static uint32_t hash_entry(const cot_segment *segment, uint32_t entry)
                : (uint32_t)(cot_hash(folded, length, 0) % COT_WORD_KEYS);
 }
 
+static uint64_t *memory_of(desk *d, uint32_t entry)
+{
+    return &d->remembered[(entry + d->block * 40503) % REMEMBERED];
+}
+
 static bool mark_keys(desk *d, cot_codes codes)
 {
     size_t count = 0;
     while (cot_codes_remain(&codes)) {
         const uint32_t entry = d->entries[count] = cot_codes_next(&codes);
-        __builtin_prefetch(&d->remembered[entry % REMEMBERED]);
+        __builtin_prefetch(memory_of(d, entry));
         count += entry < d->segment->kind_starts[COT_ENTRY_GAP];
     }
     for (const uint32_t *entry = d->entries; entry < d->entries + count; entry++) {
-        uint64_t *known = &d->remembered[*entry % REMEMBERED];
-        if (cot_pair_first(*known) != *entry + 1)
-            *known = cot_pair(*entry + 1, hash_entry(d->segment, *entry));
-        const uint32_t key = cot_pair_second(*known);
-        if (key == COT_NONE)
-            return false;
+        uint64_t *known = memory_of(d, *entry);
+        const uint64_t name = ((uint64_t)d->block + 1) << ENTRY_BITS | *entry;
+        if (*known >> KEY_BITS != name) {
+            const uint32_t hash = hash_entry(d->segment, *entry);
+            if (hash == COT_NONE)
+                return false;
+            *known = name << KEY_BITS | hash;
+        }
+        const uint32_t key = *known % (1 << KEY_BITS);
         d->keys[key / 64] |= (uint64_t)1 << key % 64;
         d->used[key / 64 / 64] |= (uint64_t)1 << key / 64 % 64;
     }
@@ -91,14 +97,10 @@ static void list_steps(desk *d)
 
 static cot_status read_article(const cot_index *index, uint32_t document, desk *d, cot_error *err)
 {
-    uint32_t block = 0;
-    const cot_segment *segment;
-    if (cot_index_locate(index, &document, &block, err) != COT_OK ||
-        cot_index_text(index, block, &segment, err) != COT_OK)
+    if (cot_index_locate(index, &document, &d->block, err) != COT_OK ||
+        cot_index_text(index, d->block, &d->segment, err) != COT_OK)
         return err->status;
-    if (d->segment && d->segment != segment)
-        memset(d->remembered, 0, sizeof d->remembered);
-    d->segment = segment;
+    const cot_segment *segment = d->segment;
     cot_codes codes;
     if (!cot_segment_codes(segment, document, &codes))
         return cot_fail_damaged(&segment->file, err);

@@ -39,7 +39,8 @@ typedef struct {
     cot_names hashes;   /* of the texts, so that a sentence behind many edges is stored once */
     cot_buffer *texts;  /* beside those, and borrowed from the excerpts */
     size_t text_capacity, text_bytes;
-    size_t first_turn; /* of the batch in hand, and in the end the first to go without texts */
+    uint32_t *articles; /* by turn */
+    size_t first_turn;  /* of the batch in hand, and in the end the first to go without texts */
     cot_buffer caveats[PARTS];
 } evidence;
 
@@ -125,6 +126,15 @@ static cot_status cite(void *context, cot_citer *citer, size_t item, cot_error *
     return made ? COT_OK : cot_fail_memory(err);
 }
 
+static void list_articles(void *context, cot_piece piece)
+{
+    const evidence *work = context;
+    for (size_t turn = piece.first; turn < piece.end; turn++) {
+        const cot_quotation *quoted = &work->chosen.items[place_of_turn(work, turn)];
+        work->articles[turn] = quoted->is_known ? quoted->passage.article : COT_NONE;
+    }
+}
+
 static bool has_room(const evidence *work)
 {
     return work->text_bytes < work->request->text_bytes;
@@ -134,24 +144,22 @@ static bool has_room(const evidence *work)
 static cot_status quote_all(evidence *work, cot_error *err)
 {
     const size_t count = work->request->subject_count * work->chosen.per_subject;
-    uint32_t *articles = cot_alloc(count, sizeof *articles);
+    uint32_t *articles = work->articles = cot_alloc(count, sizeof *articles);
     work->excerpts = cot_alloc(count, sizeof(excerpt *));
     cot_status status = articles && work->excerpts ? COT_OK : cot_fail_memory(err);
-    for (size_t subject = 0; status == COT_OK && subject < work->request->subject_count; subject++)
-        for (size_t i = 0; i < work->chosen.per_subject; i++) {
-            const cot_quotation *quoted =
-                &work->chosen.items[subject * work->chosen.per_subject + i];
-            articles[i * work->request->subject_count + subject] =
-                quoted->is_known ? quoted->passage.article : COT_NONE;
-        }
+    if (status == COT_OK)
+        cot_share(count, PIECE_EXCERPTS, list_articles, work);
     while (status == COT_OK && work->first_turn < count) {
         const size_t first = work->first_turn, end = COT_MIN(first + BATCH_TEXTS, count);
         status = cot_tour_articles(&(cot_tour){work->index, &work->chosen.ledger, articles + first,
                                                first == 0 ? count : end - first, cite, work},
                                    err);
-        for (; status == COT_OK && work->first_turn < end && has_room(work); work->first_turn++)
+        for (; status == COT_OK && work->first_turn < end && has_room(work); work->first_turn++) {
+            __builtin_prefetch(
+                work->excerpts[place_of_turn(work, COT_MIN(work->first_turn + 8, end - 1))]);
             if (!keep_texts(work, work->excerpts[place_of_turn(work, work->first_turn)]))
                 status = cot_fail_memory(err);
+        }
         if (!has_room(work))
             break;
     }

@@ -26,7 +26,7 @@ typedef struct {
     const cot_label_sample *samples;
     spelling *spellings;
     size_t count;
-    uint64_t *visits; /* of this round: a row, and a place in `spellings` */
+    uint64_t *visits; /* of this round: a document, and a place in `spellings` */
 } speller;
 
 static void count_form(void *context, const cot_phrase *phrase)
@@ -45,6 +45,11 @@ static void count_form(void *context, const cot_phrase *phrase)
         }
 }
 
+static uint32_t next_row(const speller *s, const spelling *own)
+{
+    return s->samples[own->community].rows[__builtin_ctzll(own->unread)];
+}
+
 static cot_status read_articles(void *context, cot_piece piece, cot_error *err)
 {
     const speller *s = context;
@@ -53,9 +58,9 @@ static cot_status read_articles(void *context, cot_piece piece, cot_error *err)
     for (size_t at = piece.first; at < piece.end && status == COT_OK; at++) {
         spelling *found = &s->spellings[cot_pair_second(s->visits[at])];
         found->article = &reader.article;
+        status =
+            cot_visit_row(s->samples->all, next_row(s, found), &reader, count_form, found, err);
         found->unread &= found->unread - 1;
-        status = cot_visit_row(s->samples->all, cot_pair_first(s->visits[at]), &reader, count_form,
-                               found, err);
         for (size_t i = 0; i < MOST_FORMS; i++)
             if (found->votes[i] > found->votes[found->best])
                 found->best = i;
@@ -66,8 +71,7 @@ static cot_status read_articles(void *context, cot_piece piece, cot_error *err)
 
 static uint32_t document_of(const void *context, size_t visit)
 {
-    const speller *s = context;
-    return s->samples->all->rows[cot_pair_first(s->visits[visit])].document;
+    return cot_pair_first(((const speller *)context)->visits[visit]);
 }
 
 /* Plans the next round for those of the last one, and returns its visits. */
@@ -78,8 +82,7 @@ static size_t plan_round(const speller *s, size_t last_count)
         const uint32_t place = cot_pair_second(s->visits[at]);
         const spelling *own = &s->spellings[place];
         if (own->unread != 0 && own->votes[own->best] < ENOUGH_VOTES)
-            s->visits[count++] =
-                cot_pair(s->samples[own->community].rows[__builtin_ctzll(own->unread)], place);
+            s->visits[count++] = cot_pair(s->samples->all->rows[next_row(s, own)].document, place);
     }
     cot_sort_u64(s->visits, count);
     return count;

@@ -15,6 +15,7 @@ enum { PIECE_ROWS = 64, MARK_WORDS_PER_ROW = 8 };
 typedef struct {
     cot_phrase_uses *sample;
     _Atomic(uint64_t) *marks;
+    uint64_t *order;   /* document and row */
     size_t mark_words; /* a power of two */
 } finder;
 
@@ -79,19 +80,21 @@ cot_status cot_visit_title(const cot_phrase_uses *sample, uint32_t row, cot_inde
 
 static cot_status find_documents(void *context, cot_piece piece, cot_error *err)
 {
-    const cot_phrase_uses *sample = context;
+    const finder *f = context;
     uint32_t block = 0;
-    for (size_t row = piece.first; row < piece.end; row++)
-        if (cot_index_find_from(sample->index, &block, sample->pmids[row],
-                                &sample->rows[row].document, err) != COT_OK)
+    for (uint32_t row = (uint32_t)piece.first; row < piece.end; row++) {
+        uint32_t *document = &f->sample->rows[row].document;
+        if (cot_index_find_from(f->sample->index, &block, f->sample->pmids[row], document, err) !=
+            COT_OK)
             return err->status;
+        f->order[row] = cot_pair(*document, row);
+    }
     return COT_OK;
 }
 
-static uint32_t document_of(const void *context, size_t row)
+static uint32_t document_of(const void *context, size_t turn)
 {
-    const uint32_t document = ((const finder *)context)->sample->rows[row].document;
-    return document == COT_NONE ? 0 : document;
+    return cot_pair_first(((const finder *)context)->order[turn]);
 }
 
 static _Atomic(uint64_t) *word_of(const finder *f, uint64_t use)
@@ -162,10 +165,10 @@ static cot_status read_rows(void *context, cot_piece piece, cot_error *err)
     const cot_sampled_article *rows = c.shared->sample->rows;
     cot_index_reader reader = {0};
     cot_status status = COT_OK;
-    for (uint32_t row = (uint32_t)piece.first; row < piece.end && status == COT_OK; row++) {
+    for (size_t turn = piece.first; turn < piece.end && status == COT_OK; turn++) {
+        const uint32_t row = cot_pair_second(c.shared->order[turn]);
         c.uses.count = 0;
-        if (rows[row].document != COT_NONE)
-            status = (rows[row].title ? list_uses : mark_title)(&c, row, &reader, err);
+        status = (rows[row].title ? list_uses : mark_title)(&c, row, &reader, err);
     }
     if (status == COT_OK && c.uses.failed)
         status = cot_fail_memory(err);
@@ -179,16 +182,23 @@ cot_status cot_phrase_uses_find(cot_phrase_uses *sample, cot_error *err)
     const size_t count = sample->row_count;
     finder f = {sample, .mark_words = power_of_two_above(MARK_WORDS_PER_ROW * count)};
     f.marks = cot_alloc(f.mark_words, sizeof *f.marks);
+    f.order = cot_alloc(count, sizeof *f.order);
     sample->rows = cot_alloc(count, sizeof *sample->rows);
-    cot_status status = f.marks && sample->rows ? cot_phrase_lexicon_load(&sample->lexicon, err)
-                                                : cot_fail_memory(err);
+    cot_status status = f.marks && f.order && sample->rows
+                            ? cot_phrase_lexicon_load(&sample->lexicon, err)
+                            : cot_fail_memory(err);
     if (status == COT_OK)
-        status = cot_share_fallible(count, cot_piece_size(count, PIECE_ROWS), find_documents,
-                                    sample, err);
+        status =
+            cot_share_fallible(count, cot_piece_size(count, PIECE_ROWS), find_documents, &f, err);
+    if (status == COT_OK && !cot_sort_shared(f.order, count))
+        status = cot_fail_memory(err);
+    const size_t known =
+        status == COT_OK ? cot_lower_bound_u64(f.order, count, cot_pair(COT_NONE, 0)) : 0;
     for (int pass = 0; pass < 2 && status == COT_OK; pass++)
         status = cot_pass_over_index(
-            &(cot_index_pass){sample->index, count, PIECE_ROWS, document_of, read_rows, &f}, err);
+            &(cot_index_pass){sample->index, known, PIECE_ROWS, document_of, read_rows, &f}, err);
     free((void *)f.marks);
+    free(f.order);
     return status;
 }
 
