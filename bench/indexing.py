@@ -85,6 +85,14 @@ def complete_records(folder: Path, copies: int) -> Iterator[list[object]]:
             yield [f"index, {name}", threads, cost.seconds, cost.cpu_seconds, *ratios, cost.peak_mb]
 
 
+def abstracts_alone(folder: Path) -> Iterator[list[object]]:
+    """Without authors and references there is little to inflate, and as much to tag."""
+    files = sorted((DATA / "pubmed/abstracts").iterdir())
+    inflate, cost = measure("igzip", "-dc", *files), build(folder / "index", *files, threads=1)
+    each = cost.cpu_seconds / fact(folder / "index", "articles") * 1e6
+    yield [inflate.cpu_seconds, cost.cpu_seconds, cost.cpu_seconds / inflate.cpu_seconds, each]
+
+
 def growth(index: Path, files: list[Path]) -> Iterator[list[object]]:
     for share in (files[: len(files) // 8], files):
         cost = build(index, *share)
@@ -157,6 +165,10 @@ def main() -> None:
             print_table(
                 ["Complete records", "Threads", "Seconds", "CPU", "CPU / igzip", "Speed-up", "MB"],
                 complete_records(Path(folder), 4 if options.quick else 25),
+            )
+            print_table(
+                ["Abstracts alone: igzip, CPU", "index, CPU", "CPU / igzip", "CPU µs a record"],
+                abstracts_alone(Path(folder)),
             )
     if options.only in (None, "segments"):
         with tempfile.TemporaryDirectory() as folder:

@@ -12,7 +12,8 @@
 #include <endian.h>
 #include <stdlib.h>
 
-enum { INLINE_BYTES = 15, RUN_TOKENS = 256, LEAST_SLOTS = 4 * RUN_TOKENS, BYTES_PER_SLOT = 64 };
+enum { INLINE_BYTES = 15, RUN_TOKENS = 256, LEAST_SLOTS = 4 * RUN_TOKENS };
+enum { LEAST_BYTES_PER_SLOT = 64, MOST_BYTES_PER_SLOT = 512 };
 enum { MANY_TO_SORT = 256 };
 
 /* A spelling of up to 15 bytes is its own key, so that finding it touches one cache line. A longer
@@ -95,11 +96,20 @@ bool cot_vocabulary_start(cot_vocabulary *vocabulary, size_t bytes)
 {
     vocabulary->entry_count = vocabulary->token_count = 0;
     cot_buffer_truncate(&vocabulary->spellings, 0);
+    /* A batch tends to need as many slots as the last one did. */
+    const size_t wanted = COT_MAX(bytes / MOST_BYTES_PER_SLOT,
+                                  COT_MIN(vocabulary->slot_count, bytes / LEAST_BYTES_PER_SLOT));
     size_t slot_count = LEAST_SLOTS;
-    while (slot_count * BYTES_PER_SLOT < COT_MIN(bytes, (size_t)COT_SEGMENT_TEXT_BYTES))
+    while (slot_count < wanted)
         slot_count *= 2;
-    /* Prose has a token for every five or six bytes, so this spares the copies of growing. */
-    return COT_RESERVE(vocabulary->tokens, vocabulary->token_capacity, bytes / 4 + 1) &&
+    /* Prose has a token for every five or six bytes. Growing would copy every page, used or not. */
+    if (vocabulary->token_capacity < bytes / 4) {
+        free(vocabulary->tokens);
+        vocabulary->tokens = NULL;
+        vocabulary->token_capacity = 0;
+    }
+    return (vocabulary->tokens ||
+            COT_RESERVE(vocabulary->tokens, vocabulary->token_capacity, bytes / 3 + 1)) &&
            fill_slots(vocabulary, slot_count);
 }
 
