@@ -12,6 +12,7 @@
 
 enum { KERNELS_PER_PIECE = 64, ENTRIES_PER_PIECE = 4096, BATCH = 256, HEADING_SEED = 1 };
 
+enum { MOST_RECENT = (1 << 22) - 1 };
 enum { DENSE_SHARE = 3 }; /* where one in so many articles is a kernel, all terms get numbers */
 
 /* What an entry means until it is looked up. */
@@ -22,6 +23,9 @@ typedef struct {
     const uint32_t *documents;
     cot_pairs pieces; /* block and first entry */
     cot_term_numbers numbers;
+    _Atomic uint64_t
+        *recent; /* by the low bits of a spelling's key: its high bits, and its number */
+    size_t recent_mask;
     uint32_t wanted; /* UNSEEN or IN_KERNEL: the entries to look up now */
     bool adds;       /* and whether their terms get numbers */
 } learning;
@@ -131,25 +135,55 @@ static bool hash_term(const cot_segment *segment, uint32_t entry, cot_bytes spel
     return true;
 }
 
+static _Atomic uint64_t *recent_slot(const learning *job, uint64_t key)
+{
+    return &job->recent[key & job->recent_mask];
+}
+
+/* Settles the entries whose spellings were met lately. Moves the others to the front with their
+ * keys, and returns how many they are. */
+static size_t recall_spellings(const learning *job, uint32_t *meanings, uint32_t *entries,
+                               uint64_t *keys, size_t count)
+{
+    size_t left = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t key = keys[left] = keys[i];
+        const uint32_t entry = entries[left] = entries[i];
+        const uint64_t held = atomic_load_explicit(recent_slot(job, key), memory_order_relaxed);
+        meanings[entry] = held & COT_MAX_TERMS;
+        left += (held ^ key) >> COT_TERM_BITS != 0;
+    }
+    return left;
+}
+
 static cot_status look_up_batch(learning *job, uint32_t block, cot_entry_range range,
                                 cot_error *err)
 {
     const cot_segment *segment = job->meanings->index->parts[block].text;
-    uint32_t *meanings = job->meanings->of_code[block] + common_count_of(segment), entries[BATCH],
-             numbers[BATCH];
-    uint64_t hashes[BATCH];
+    uint32_t *meanings = job->meanings->of_code[block] + common_count_of(segment);
+    uint32_t entries[BATCH], numbers[BATCH];
+    uint64_t keys[BATCH], hashes[BATCH];
     size_t wanted = 0, count = 0;
     for (uint32_t entry = range.first; entry < range.end; entry++) {
         entries[wanted] = entry;
         wanted += meanings[entry] == job->wanted;
     }
     for (size_t i = 0; i < wanted; i++) {
-        const uint32_t entry = entries[count] = entries[i];
-        const cot_bytes spelling = cot_segment_spelling(segment, entry);
+        const cot_bytes spelling = cot_segment_spelling(segment, entries[i]);
         if (!spelling.data)
             return cot_fail_damaged(&segment->file, err);
+        const bool is_word = cot_entry_within(entries[i], cot_entries_of(segment, COT_ENTRY_WORD));
+        const bool is_heading =
+            cot_entry_within(entries[i], cot_entries_of(segment, COT_ENTRY_HEADING));
+        keys[i] = cot_hash(spelling.data, spelling.size, is_word + 2U * is_heading);
+        __builtin_prefetch((const void *)recent_slot(job, keys[i]));
+    }
+    wanted = recall_spellings(job, meanings, entries, keys, wanted);
+    for (size_t i = 0; i < wanted; i++) {
+        const uint32_t entry = entries[count] = entries[i];
+        keys[count] = keys[i];
         meanings[entry] = COT_NO_TERM;
-        count += hash_term(segment, entry, spelling, &hashes[count]);
+        count += hash_term(segment, entry, cot_segment_spelling(segment, entry), &hashes[count]);
     }
     if (!job->adds)
         cot_term_numbers_find(&job->numbers, hashes, count, numbers);
@@ -158,8 +192,12 @@ static cot_status look_up_batch(learning *job, uint32_t block, cot_entry_range r
                    ? cot_fail_memory(err)
                    : cot_fail(err, COT_ERR_LIMIT,
                               "the kernel documents use over %d different words", COT_MAX_TERMS);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         meanings[entries[i]] = numbers[i];
+        atomic_store_explicit(recent_slot(job, keys[i]),
+                              keys[i] >> COT_TERM_BITS << COT_TERM_BITS | numbers[i],
+                              memory_order_relaxed);
+    }
     return COT_OK;
 }
 
@@ -187,7 +225,11 @@ static cot_status learn(learning *job, uint32_t count, cot_error *err)
         for (uint32_t entry = 0; entry < entry_count_of(index->parts[block].text);
              entry += ENTRIES_PER_PIECE)
             cot_pairs_add(&job->pieces, block, entry);
-    if (job->pieces.failed)
+    job->recent_mask =
+        SIZE_MAX >>
+        __builtin_clzll(COT_MIN(job->pieces.count * ENTRIES_PER_PIECE / 4, MOST_RECENT));
+    job->recent = cot_alloc_sparse(job->recent_mask + 1, sizeof *job->recent);
+    if (job->pieces.failed || !job->recent)
         return cot_fail_memory(err);
     const cot_walk kernels = {count, KERNELS_PER_PIECE, span, mark_entries, job};
     const cot_walk entries = {job->pieces.count, 1, span, look_up_piece, job};
@@ -214,6 +256,7 @@ cot_status cot_meanings_learn(const cot_index *index, const uint32_t *kernel_doc
     const cot_status status = meanings->of_code ? learn(&job, count, err) : cot_fail_memory(err);
     meanings->term_count = job.numbers.count + 1;
     cot_term_numbers_free(&job.numbers);
+    free((void *)job.recent);
     cot_pairs_free(&job.pieces);
     return status;
 }

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/memory.h"
+#include "index/reader.h"
 
 #include <stdlib.h>
 
@@ -46,19 +47,26 @@ static void count_article(const tie_scan *scan, uint32_t gene, uint32_t merit)
     scan->genes[gene][merit]++;
 }
 
+typedef struct {
+    cot_index_reader reader;
+    cot_gene_facts *facts;
+    size_t capacity;
+} fact_room;
+
 /* Counts a tagged article without links, or in the second pass says whether a gene needs it. */
 static cot_status weigh_tags(const tie_scan *scan, uint32_t document, uint32_t pmid,
-                             gene_list tagged, cot_index_reader *reader, bool *needed,
-                             cot_error *err)
+                             gene_list tagged, fact_room *room, bool *needed, cot_error *err)
 {
-    if (cot_index_read_mentions(scan->index, document, reader, err) != COT_OK)
+    bool is_foreign;
+    if (!COT_RESERVE(room->facts, room->capacity, tagged.count))
+        return cot_fail_memory(err);
+    if (cot_index_gene_facts(scan->index, document, &room->reader, room->facts, &is_foreign, err) !=
+        COT_OK)
         return err->status;
     const uint32_t lot = (uint32_t)(cot_hash(&pmid, sizeof pmid, 0) >> 33);
     for (const uint32_t *gene = tagged.genes; gene < tagged.genes + tagged.count; gene++) {
-        size_t own = 0;
-        for (size_t m = 0; m < reader->mention_count; m++)
-            own += reader->mentions[m].gene == *gene;
-        const uint32_t merit = (uint32_t)COT_MIN(COT_MAX(own, 1), LINKED) - 1;
+        const uint32_t mentions = room->facts[gene - tagged.genes].mentions;
+        const uint32_t merit = COT_MIN(COT_MAX(mentions, 1), LINKED) - 1;
         if (scan->counting)
             count_article(scan, *gene, merit);
         else
@@ -78,7 +86,7 @@ static void add_ties(const tie_scan *scan, uint32_t pmid, gene_list list, cot_pa
 }
 
 static cot_status scan_block(const tie_scan *scan, uint32_t number, block_ties *found,
-                             cot_index_reader *reader, cot_error *err)
+                             fact_room *room, cot_error *err)
 {
     const cot_kernel_source source = scan->options->source;
     cot_block links, tags;
@@ -95,8 +103,8 @@ static cot_status scan_block(const tie_scan *scan, uint32_t number, block_ties *
         tagged.count *= tagged.count <= scan->options->max_genes;
         found->crowded += linked.count + tagged.count == 0;
         bool needed = linked.count > 0 || source != COT_KERNELS_AUTO;
-        if (!needed &&
-            weigh_tags(scan, tags.first + i, tags.pmids[i], tagged, reader, &needed, err) != COT_OK)
+        if (!needed && tagged.count > 0 &&
+            weigh_tags(scan, tags.first + i, tags.pmids[i], tagged, room, &needed, err) != COT_OK)
             return err->status;
         if (needed)
             add_ties(scan, links.pmids[i], linked, &found->ties);
@@ -113,10 +121,12 @@ static cot_status scan_blocks(const tie_scan *scan, block_ties *found, cot_error
 #pragma omp parallel for schedule(dynamic)
     for (uint32_t b = 0; b < block_count; b++) {
         cot_error own;
-        cot_index_reader reader = {0};
-        if (scan_block(scan, b, &found[b], &reader, &own) != COT_OK)
+        fact_room room = {0};
+        if (scan_block(scan, b, &found[b], &room, &own) != COT_OK)
             cot_error_share(&failure, &own);
-        cot_index_reader_free(&reader);
+        cot_index_reader_free(&room.reader);
+        free(room.facts);
+        cot_index_release(scan->index, b);
     }
     if (failure.status != COT_OK)
         *err = failure;

@@ -389,6 +389,51 @@ def test_thirty_updates_stay_close_to_a_fresh_build(coterie, tmp_path):
     assert np.mean(recalls) > 0.96 and min(recalls) > 0.85
 
 
+def test_small_updates_keep_the_evidence_of_genes_that_hardly_change(coterie, tmp_path):
+    def summed(build):
+        vectors = np.zeros((len(build["kernels/pmids"]), len(build["bases/pmids"])))
+        for row, bases in zip(vectors, lists(build, "kernels/bases"), strict=True):
+            row[bases] = build["bases/weights"][bases]
+        vectors /= build["kernels/norms"][:, None]
+        kept = [own[build["kernels/flags"][own] & 1 > 0] for own in lists(build, "genes/kernels")]
+        return np.array([np.sqrt(vectors[own] @ vectors[own].T).sum() for own in kept])
+
+    index, errors = make_index(tmp_path, ARTICLES[:1500], unindexed=60), []
+    for day in range(31):
+        if day:
+            rows = [(a.pmid, a.title, a.abstract) for a in ARTICLES[1438 + 2 * day :][:2]]
+            new = write_table(tmp_path / f"{day}.tsv", "pmid title abstract", rows)
+            coterie("index", "-o", index, new)
+        coterie("related", "--index", index, "--build")
+        build = stored(index)
+        errors.append(abs((build["genes/self_evidence"] + 10) / (summed(build) + 10) - 1))
+    assert errors[0].max() < 1e-6 < errors[1].max() and max(map(max, errors)) < 0.04
+
+
+def test_a_few_kernels_have_the_neighbours_that_they_have_among_many(related, index, tmp_path):
+    """Only their own terms get numbers then."""
+    table = write_table(
+        tmp_path / "r.tsv", "pmid symbol", [(a.pmid, "THA1") for a in KERNELS[::50]]
+    )
+    related("--build", "--cache", tmp_path, "--references", table)
+    few, many = (lists(stored(folder), "kernels/neighbours") for folder in (tmp_path, index))
+    np.testing.assert_equal(few, many[::50])
+
+
+@pytest.mark.parametrize("name", ["kernels/neighbours", "kernels/bases", "kernels/titles"])
+def test_a_mapped_array_is_checked_before_it_is_used(coterie, index, tmp_path, name):
+    copy = shutil.copytree(index, tmp_path / "index")
+    with h5py.File(copy / "related/related.h5") as file:
+        start, size = file[name]["values"].id.get_offset(), file[name]["values"].nbytes
+    damaged = np.fromfile(copy / "related/related.h5", np.uint8)
+    damaged[start + 4 : start + size : 4096] ^= 1
+    damaged.tofile(copy / "related/related.h5")
+    if name != "kernels/neighbours":
+        assert "damaged" in coterie("related", "--index", copy, "THA1", status=1).stderr
+    coterie("related", "--index", copy, "--build", *STORE_ALL)
+    np.testing.assert_equal(stored(copy), stored(index))
+
+
 def test_links_only_add_kernels_and_tags_stop_at_enough(coterie, index, tmp_path):
     def kernels(gene, *options):
         table = coterie("related", "--index", made, "--build", gene, "--list-kernels", *options)

@@ -35,6 +35,8 @@ def test_the_index_gives_its_text_tags_and_scores(coterie, stored):
     assert ask("info", "--spellings") == read_table(stored / "spellings.tsv")
     expected = columns(read_table(stored / "related.tsv"), "symbol", "score")
     assert expected and columns(ask("related", "MLH1"), "symbol", "score") == expected
+    rebuilt = ask("related", "--build", "MLH1")
+    assert rebuilt[0]["symbol"] in [symbol for symbol, _ in expected[:5]]
 
 
 def test_the_index_takes_an_update(coterie, stored):
