@@ -16,9 +16,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from http import HTTPStatus
-from itertools import permutations
+from itertools import islice, permutations
 from pathlib import Path
+from random import Random
 from typing import Any
+from xml.etree import ElementTree
 
 import h5py
 import numpy as np
@@ -32,6 +34,7 @@ LINKS = DATA / "genes/gene2pubmed.gz"
 GENERATE = BUILD / "bench/generate/generate_corpus"
 MORE_ARTICLES = sorted((DATA / "pubmed/more").glob("*.tsv.gz"))
 PAPER_KERNELS = 47428
+MEDLINE_SHARE = 0.03  # of the articles are kernels: 750,000 linked ones, and some tagged
 EXACT = 8  # the effort at which next to no neighbour is missed
 Row = list[object]
 Counts = dict[int, Counter[int]]
@@ -251,50 +254,119 @@ def precision(index: Path, cache: Path, rivals: Mapping[str, Path], every: int) 
     yield row("co-mentions in all of gene2pubmed", by_count(co_mentions(all_linked_articles())))
 
 
-def growth(scratch: Path, sizes: list[int], days: int) -> Iterator[Row]:
-    """Generated corpora; the last then gets daily updates of a thousandth of its size."""
-    for size in sizes:
-        index, files = scratch / f"index-{size}", scratch / f"files-{size}"
-        run(GENERATE, "baseline", files, "--lean", "--genes", GENES, "--records", size)
-        run(COTERIE, "index", "--genes", GENES, "-o", index, files)
-        shutil.rmtree(files)
-        cost = build(index)
-        yield [f"{size:,} articles", len(stored_neighbours(index)), cost.cpu_seconds, cost.peak_mb]
+def projected_gain(index: Path, *options: object) -> float:
+    """On 64 cores, by the measured critical path."""
+    command = ["related", "--index", index, "--build", "--fresh", "--threads", 64, *options]
+    lines = run(BUILD / "bench/critical_path", *command).splitlines()
+    stages = [line.split("\t") for line in lines if line.startswith("stage\t")]
+    return sum(float(row[2]) for row in stages) / sum(float(row[4]) for row in stages)
+
+
+def growth_row(label: str, small: Path, large: Path, days: Iterable[Path], *options: object) -> Row:
+    """`large` has ten times the articles, and then takes an update of a thousandth each day."""
+    small_seconds = [build(small, "--fresh").cpu_seconds for _ in range(3)] if not options else []
+    cost = build(large, "--fresh", *options)
+    growth = cost.cpu_seconds / float(np.median(small_seconds)) if small_seconds else ""
     seconds = []
-    for day in range(1, days + 1):
-        options = ["--genes", GENES, "--after", size, "--day", day, "--records", size // 1000]
-        run(GENERATE, "update", files, "--lean", *options)
-        run(COTERIE, "index", "-o", index, max(files.iterdir()))
-        seconds.append(build(index).cpu_seconds)
-    updated = stored_neighbours(index)
-    build(index, "--fresh")
-    same = recall(updated, stored_neighbours(index), 99)
-    label = f"an update; after {days}, {same:.1%} of a fresh build's neighbours"
-    yield [label, len(updated), float(np.median(seconds)), ""]
+    for day in days:
+        run(COTERIE, "index", "-o", large, day)
+        seconds.append(build(large, *options).cpu_seconds)
+    updated, update = stored_neighbours(large), float(np.median(seconds))
+    gain = projected_gain(large, *options)
+    same = f"{recall(updated, stored_neighbours(large), 99):.1%} after {len(seconds)}"
+    share = f"{update / cost.cpu_seconds:.1%}"
+    return [label, len(updated), cost.cpu_seconds, cost.peak_mb, growth, update, share, same, gain]
+
+
+def real_rows() -> list[str]:
+    rows = {}
+    for path in sorted((DATA / "pubmed/abstracts").iterdir()):
+        for record in ElementTree.fromstring(gzip.decompress(path.read_bytes())):
+            fields = ("MedlineCitation/PMID", "PubDate/Year", "ArticleTitle", "AbstractText")
+            texts = [["".join(e.itertext()) for e in record.iterfind(f".//{f}")] for f in fields]
+            rows[texts[0][0]] = "\t".join(" ".join(" ".join(text).split()) for text in texts) + "\n"
+    for path in MORE_ARTICLES:
+        with gzip.open(path, "rt") as lines:
+            rows.update((line.split("\t")[0], line) for line in islice(lines, 1, None))
+    return list(rows.values())
+
+
+def real_growth(scratch: Path, days: int) -> Row:
+    def table(name: str, part: list[str]) -> Path:
+        (scratch / f"{name}.tsv").write_text("pmid\tyear\ttitle\tabstract\n" + "".join(part))
+        return scratch / f"{name}.tsv"
+
+    rows = real_rows()
+    Random(1).shuffle(rows)
+    daily = len(rows) // 1000
+    rest = rows[days * daily :]
+    for name, part in [("tenth", rest[::10]), ("whole", rest)]:
+        sources = ["--genes", GENES, "--links", LINKS]
+        run(COTERIE, "index", *sources, "-o", scratch / name, table(name, part))
+    updates = (table(f"day-{day}", rows[day * daily :][:daily]) for day in range(days))
+    return growth_row(f"{len(rest):,} real", scratch / "tenth", scratch / "whole", updates)
+
+
+def generated_growth(scratch: Path, size: int, days: int) -> Iterator[Row]:
+    def make_index(records: int) -> Path:
+        run(GENERATE, "baseline", scratch / "files", *corpus, records)
+        run(COTERIE, "index", "--genes", GENES, "-o", scratch / str(records), scratch / "files")
+        shutil.rmtree(scratch / "files")
+        return scratch / str(records)
+
+    def updates(first: int) -> Iterator[Path]:
+        for day in range(first, first + days):
+            run(GENERATE, "update", files, "--after", size, "--day", day, *corpus, size // 1000)
+            yield max(files.iterdir())
+
+    corpus, files = ["--lean", "--genes", GENES, "--records"], scratch / f"updates-{size}"
+    small, large = make_index(size // 10), make_index(size)
+    yield growth_row(f"{size:,} generated", small, large, updates(1))
+
+    with h5py.File(large / "related/related.h5") as file:
+        kernels = zip(file["kernels/pmids"][:], read_lists(file, "kernels/genes"), strict=True)
+        share, ids = MEDLINE_SHARE * size / len(file["kernels/pmids"]), file["genes/ids"][:]
+        draw = Random(1)
+        ties = [f"{p}\t{g}\n" for p, genes in kernels if draw.random() < share for g in ids[genes]]
+    (scratch / "kernels.tsv").write_text("pmid\tgene_id\n" + "".join(ties))
+    options = ["--references", scratch / "kernels.tsv"]
+    yield growth_row("with Medline's share of kernels", small, large, updates(days + 1), *options)
+
+
+def compare(scratch: Path, quick: bool) -> None:
+    index, articles = scratch / "index", [DATA / "pubmed/abstracts", *MORE_ARTICLES]
+    run(COTERIE, "index", "--genes", GENES, "--links", LINKS, "-o", index, *articles)
+    default, exact = scratch / "default", scratch / "exact"
+    rows = neighbour_search(index, {1: default, EXACT: exact}, 100 if quick else 10)
+    print_table(["neighbours", "CPU s", "recall", "of the first 10"], rows)
+    rivals = {f"--effort {EXACT}": exact, "--kernel-source tagger": scratch / "tags"}
+    build(index, "--cache", scratch / "tags", "--kernel-source", "tagger")
+    rows = precision(index, default, rivals, 10 if quick else 1)
+    print_table(["ranking", "genes", "P@10", "times chance"], rows)
+    print_table(["gene", "depth", "links", "process ms", "API ms"], query_times(index, default))
+    speeds = [all_pairs(scratch, PAPER_KERNELS, 3)]
+    print_table(["work", "coterie s", "scipy s", "ratio", "check"], speeds)
+
+
+def growth(scratch: Path, quick: bool) -> Iterator[Row]:
+    yield real_growth(scratch, 30)
+    for size in [200_000, 600_000] if quick else [200_000, 600_000, 2_000_000]:
+        yield from generated_growth(scratch, size, 5 if quick else 30)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="sample, and take smaller corpora")
-    quick = parser.parse_args().quick
+    parser.add_argument("--only", choices=["quality", "growth"])
+    options = parser.parse_args()
     print(hardware())
     with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
-        index, articles = scratch / "index", [DATA / "pubmed/abstracts", *MORE_ARTICLES]
-        run(COTERIE, "index", "--genes", GENES, "--links", LINKS, "-o", index, *articles)
-        default, exact = scratch / "default", scratch / "exact"
-        rows = neighbour_search(index, {1: default, EXACT: exact}, 100 if quick else 10)
-        print_table(["neighbours", "CPU s", "recall", "of the first 10"], rows)
-        rivals = {f"--effort {EXACT}": exact, "--kernel-source tagger": scratch / "tags"}
-        build(index, "--cache", scratch / "tags", "--kernel-source", "tagger")
-        rows = precision(index, default, rivals, 10 if quick else 1)
-        print_table(["ranking", "genes", "P@10", "times chance"], rows)
-        header = ["gene", "depth", "links", "process ms", "API ms"]
-        print_table(header, query_times(index, default))
-        speeds = [all_pairs(scratch, PAPER_KERNELS, 3)]
-        print_table(["work", "coterie s", "scipy s", "ratio", "check"], speeds)
-        sizes, days = ([20_000, 200_000], 3) if quick else ([20_000, 200_000, 2_000_000], 30)
-        print_table(["build", "kernels", "CPU s", "peak MB"], growth(scratch, sizes, days))
+        if options.only != "growth":
+            compare(Path(name), options.quick)
+        if options.only != "quality":
+            header = ["articles", "kernels", "build, CPU s", "peak MB", "times a tenth's"]
+            header += ["update, CPU s", "of a build", "same as fresh", "gain on 64 cores"]
+            print_table(header, growth(Path(name), options.quick))
 
 
 if __name__ == "__main__":
