@@ -37,7 +37,7 @@ const char cot_edge_header_names[] = NAMED_ENDS(AS_NAMES) WEIGHTS "|suid|shared 
 const char cot_edge_header_names_and_numbered[] =
     NUMBERED_ENDS(AS_NAMES) NAMED_ENDS(AS_NAMES) WEIGHTS "|suid|shared name";
 
-enum { COMPARED_COLUMNS = 12, FEWEST_NUMBERED_ROWS = 3 };
+enum { COMPARED_COLUMNS = 12, FEWEST_NUMBERED_ROWS = 3, FEWEST_COUNTED_ROWS = 20 };
 
 static const char FAULTY_MATRIX[] =
     "this is a matrix, but no adjacency matrix: that has only numbers, with the same names in the "
@@ -197,25 +197,49 @@ static bool lists_neighbours(const sample *in)
            count_shared(in, 0, 1) > 0 && count_shared(in, 2, 0) + count_shared(in, 2, 1) > 0;
 }
 
-/* Whether rising numbers stand before two more columns that could hold numbered vertices. A path,
- * and a column of one value, are edges with weights. */
+static bool read_whole(const sample *in, size_t row, size_t column, uint64_t *number)
+{
+    return cot_parse_whole(cot_grid_cell(in->grid, row, column), UINT32_MAX, number);
+}
+
+/* Whether there are three columns of whole numbers, of which the first need not be the sources. A
+ * path, and a column of one value, are edges with weights. */
+static bool has_three_like_columns(const sample *in)
+{
+    bool alike = true;
+    for (int column = 0; column < 3; column++)
+        alike = alike && kind_of(in, column) == COT_COLUMN_WHOLE &&
+                count_shared(in, column, column) > 1;
+    size_t steps[2] = {0, 0}; /* rows in which a column is one more than the last */
+    for (size_t row = in->named; alike && row < in->grid->count; row++)
+        for (size_t column = 0; column < 2; column++) {
+            uint64_t own = 0, next = 0;
+            steps[column] += read_whole(in, row, column, &own) &&
+                             read_whole(in, row, column + 1, &next) && next == own + 1;
+        }
+    const size_t rows = in->grid->count - in->named;
+    return alike && (steps[0] + 1 < rows || steps[1] == rows);
+}
+
 static bool may_number_rows(const sample *in)
 {
-    bool may = in->grid->count - in->named >= FEWEST_NUMBERED_ROWS;
-    for (int column = 0; column < 3; column++)
-        may =
-            may && kind_of(in, column) == COT_COLUMN_WHOLE && count_shared(in, column, column) > 1;
-    size_t steps = 0;
-    uint64_t last = 0;
-    for (size_t row = in->named; may && row < in->grid->count; row++) {
-        uint64_t own = 0, next = 0;
-        may = cot_parse_whole(cot_grid_cell(in->grid, row, 0), UINT32_MAX, &own) &&
-              (row == in->named || own > last);
-        steps +=
-            cot_parse_whole(cot_grid_cell(in->grid, row, 1), UINT32_MAX, &next) && next == own + 1;
-        last = own;
-    }
-    return may && steps + 1 < in->grid->count - in->named;
+    bool rises = in->grid->count - in->named >= FEWEST_NUMBERED_ROWS;
+    uint64_t own = 0, last = 0;
+    for (size_t row = in->named; rises && row < in->grid->count; row++, last = own)
+        rises = read_whole(in, row, 0, &own) && (row == in->named || own > last);
+    return rises && has_three_like_columns(in);
+}
+
+/* Whether the rows may be names with their counts. */
+static bool may_hold_values(const sample *in, cot_edge_columns columns)
+{
+    const bool is_long = in->grid->count >= FEWEST_COUNTED_ROWS;
+    if (!holds_numbers(in, columns.target))
+        return is_long && holds_numbers(in, columns.target + 1) &&
+               holds_numbers(in, columns.target + 2);
+    return !holds_numbers(in, columns.source) ||
+           (columns.source == 0 &&
+            (in->named ? in->grid->width > 2 : is_long && has_three_like_columns(in)));
 }
 
 static cot_status find_ends(const sample *in, cot_edge_columns *columns, cot_error *err)
@@ -331,10 +355,7 @@ cot_status cot_find_edge_layout(const cot_table *table, const cot_grid *opening,
     layout->scored = known && columns->weight >= 0 &&
                      columns->weight == find_named(&in, "score", false) &&
                      find_named(&in, "articles", false) >= 0;
-    layout->may_hold_values = !layout->joined && !named_ends &&
-                              holds_numbers(&in, columns->target) &&
-                              (!holds_numbers(&in, columns->source) ||
-                               (in.named && opening->width > 2 && columns->source == 0));
+    layout->may_hold_values = !layout->joined && !named_ends && may_hold_values(&in, *columns);
     if (!in.named && (columns->weight >= 0 || opening->count == 1))
         layout->first_row = COT_FIRST_ROW_EDGE;
     if (!layout->joined && !named_ends &&

@@ -14,7 +14,7 @@ typedef struct {
     cot_first_row first_row; /* if unclear, cot_judge_first_row decides once the rest is read */
     bool joined;             /* the source column holds Cytoscape's "A (type) B" */
     bool scored;             /* the weights are the scores of a result's network.tsv */
-    bool may_hold_values;    /* of the sources, in place of targets: so if no source comes twice */
+    bool may_hold_values;    /* of the sources, in place of targets: so if few sources come twice */
     size_t width;
 } cot_edge_layout;
 

@@ -103,12 +103,10 @@ static cot_status settle_first_row(const char *path, const cot_grid *opening,
     if (verdict == COT_FIRST_ROW_EDGE)
         return cot_add_named_edge(builder, source, target, 1, "", err);
     if (verdict == COT_FIRST_ROW_UNCLEAR)
-        return cot_fail(
-            err, COT_ERR_INPUT,
-            "%s:%" PRIu64
-            ": '%.40s %.40s' may be a header or two genes, as neither name comes again; "
-            "put the header 'source target' in its place or above it",
-            path, opening->rows[0].line, source, target);
+        return cot_fail(err, COT_ERR_INPUT,
+                        "%s:%" PRIu64 ": '%.40s %.40s' may be a header or two genes; "
+                        "put the header 'source target' in its place or above it",
+                        path, opening->rows[0].line, source, target);
     cot_log_warning("%s: taking the row '%.40s %.40s' as a header", path, source, target);
     return COT_OK;
 }
@@ -117,20 +115,23 @@ static cot_status settle_first_row(const char *path, const cot_grid *opening,
 static cot_status check_sources_recur(const char *path, const cot_graph_builder *builder,
                                       cot_error *err)
 {
-    bool *seen = cot_alloc(builder->names.count, sizeof *seen), recur = builder->edge_count < 2;
+    bool *seen = cot_alloc(builder->names.count, sizeof *seen);
     if (!seen)
         return cot_fail_memory(err);
-    for (size_t e = 0; e < builder->edge_count && !recur; e++) {
-        recur = seen[builder->edges[e].source];
+    size_t repeats = 0;
+    for (size_t e = 0; e < builder->edge_count; e++) {
+        repeats += seen[builder->edges[e].source];
         seen[builder->edges[e].source] = true;
     }
     free(seen);
-    return recur ? COT_OK
-                 : cot_fail(err, COT_ERR_INPUT,
-                            "%s: each name has one row, with numbers after it, as in a table of "
-                            "counts; if the rows are edges, name the columns 'source' and 'target' "
-                            "in a header",
-                            path);
+    return builder->edge_count < 2 || 20 * repeats >= builder->edge_count
+               ? COT_OK
+               : cot_fail(
+                     err, COT_ERR_INPUT,
+                     "%s: the first column hardly repeats and numbers follow it, as in a table "
+                     "of counts or one with row numbers; if the rows are edges, name the columns "
+                     "'source' and 'target' in a header",
+                     path);
 }
 
 /* As where files were joined. */

@@ -57,16 +57,18 @@ static bool starts_small(const char *name)
     return islower((unsigned char)*name);
 }
 
-/* Such as g1 and g2, or PROTA and PROTB. */
+/* Such as g1 and g2, A1 and B1, or PROTA and PROTB. */
 static bool is_pair(const char *a, const char *b)
 {
     size_t stem = 0;
     while (a[stem] && a[stem] == b[stem])
         stem++;
-    if (!a[stem] || !b[stem] || a[stem + 1] || b[stem + 1] || strcspn(a, DIGITS) < stem)
+    if (!a[stem] || !b[stem] || strcmp(a + stem + 1, b + stem + 1) != 0 ||
+        strcspn(a, DIGITS) < stem)
         return false;
-    const char endings[] = {a[stem], b[stem], '\0'};
-    return cot_is_named(endings, stem > 0 ? "12|ab|xy" : "ab|xy|ij|uv");
+    const char marks[] = {a[stem], b[stem], '\0'};
+    return stem > 0 ? !a[stem + 1] && cot_is_named(marks, "01|12|ab|xy")
+                    : strlen(a) <= 2 && cot_is_named(marks, "ab|xy|ij|uv");
 }
 
 /* Whether a vertex is named as the next in line would be: G7 after G1 and G2, or C after A and B.
@@ -76,7 +78,7 @@ static bool continues_series(const cot_names *names, size_t count, const char *f
     for (uint32_t i = 0; i < count; i++) {
         const char *name = cot_names_at(names, i);
         if (strncmp(name, first, stem) == 0 && name[stem] &&
-            (!name[stem + 1] || !name[stem + strspn(name + stem, DIGITS)]))
+            !name[stem + (isdigit((unsigned char)first[stem]) ? strspn(name + stem, DIGITS) : 1)])
             return true;
     }
     return false;
@@ -120,6 +122,9 @@ cot_first_row cot_judge_first_row(const char *source, const char *target, cot_gr
         plain += is_plain_word(name);
         numbers += cot_is_number(name);
     }
+    if (cot_is_named(source, "tf") &&
+        cot_is_named(target, "tg")) /* factor and target, or two genes */
+        return COT_FIRST_ROW_UNCLEAR;
     if (recurring == 2 || others == 0)
         return COT_FIRST_ROW_EDGE;
     if (telling > 0 && (recurring == 0 || telling + doubtful == 2))
