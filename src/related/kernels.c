@@ -30,6 +30,33 @@ typedef struct {
     cot_buffer *titles; /* by run */
 } description;
 
+/* Looking each kernel up would search every update file, since each has PMIDs of all ages. */
+static cot_status find_documents(void *context, cot_piece piece, cot_error *err)
+{
+    const description *job = context;
+    const cot_kernels *kernels = job->kernels;
+    const cot_index *index = job->choice->index;
+    const uint32_t block = (uint32_t)piece.number;
+    const cot_segment *text;
+    uint64_t live[COT_SEGMENT_BIT_WORDS], retracted[COT_SEGMENT_BIT_WORDS];
+    if (cot_index_text(index, block, &text, err) != COT_OK ||
+        cot_index_live(index, block, live, retracted, err) != COT_OK)
+        return err->status;
+    const uint32_t *pmids = COT_SEGMENT_COLUMN(text, COT_TEXT_PMIDS, uint32_t);
+    if (!pmids)
+        return cot_fail_damaged(&text->file, err);
+    const uint32_t *next = kernels->pmids, *end = next + kernels->count;
+    for (uint32_t i = 0; i < text->count && next < end; i++) {
+        next += *next < pmids[i];
+        if (next < end && *next < pmids[i])
+            next += cot_lower_bound_u32(next, (size_t)(end - next), pmids[i]);
+        if (next < end && *next == pmids[i] && cot_bit(live, i))
+            kernels->documents[next - kernels->pmids] = index->parts[block].first_document + i;
+    }
+    cot_index_release(index, block);
+    return COT_OK;
+}
+
 /* Gives the year and the article's flags, and appends the title. */
 static cot_status read_document(const cot_index *index, uint32_t document, cot_article *article,
                                 cot_buffer *titles, cot_error *err)
@@ -88,13 +115,22 @@ static cot_status describe_run(void *context, cot_piece run, cot_error *err)
     const cot_kernels *kernels = job->kernels;
     cot_buffer titles = {0};
     cot_status status = COT_OK;
-    uint32_t block = 0;
     for (size_t kernel = run.first; status == COT_OK && kernel < run.end; kernel++)
-        if ((status = cot_index_find_from(job->choice->index, &block, kernels->pmids[kernel],
-                                          &kernels->documents[kernel], err)) == COT_OK)
-            status = describe_article(job->choice, kernels, kernel, &titles, err);
+        status = describe_article(job->choice, kernels, kernel, &titles, err);
     job->titles[run.number] = titles;
     return status;
+}
+
+static cot_status describe_articles(description job, cot_error *err)
+{
+    const cot_index *index = job.choice->index;
+    const size_t count = job.kernels->count;
+    for (size_t kernel = 0; kernel < count; kernel++)
+        job.kernels->documents[kernel] = COT_NONE;
+    if (cot_share_fallible(index->facts.block_count, 1, find_documents, &job, err) != COT_OK)
+        return err->status;
+    return cot_walk_index(
+        index, (cot_walk){count, RUN, index->facts.document_count, describe_run, &job}, err);
 }
 
 static cot_status join_titles(const cot_buffer *titles, cot_kernels *kernels, cot_error *err)
@@ -172,11 +208,9 @@ static cot_status add_kernels(kernel_choice *choice, cot_kernels *kernels, cot_e
     kernels->flags = cot_alloc(count, sizeof *kernels->flags);
     kernels->title_offsets = cot_alloc(count + 1, sizeof *kernels->title_offsets);
     cot_buffer *titles = cot_alloc(run_count, sizeof *titles);
-    description job = {choice, kernels, titles};
-    const cot_walk walk = {count, RUN, choice->index->facts.document_count, describe_run, &job};
     cot_status status =
         kernels->years && kernels->documents && kernels->flags && kernels->title_offsets && titles
-            ? cot_walk_index(choice->index, walk, err)
+            ? describe_articles((description){choice, kernels, titles}, err)
             : cot_fail_memory(err);
     if (status == COT_OK && (status = join_titles(titles, kernels, err)) == COT_OK)
         keep_usable(choice, kernels);
