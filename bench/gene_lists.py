@@ -89,6 +89,7 @@ def calibration(runner: Runner, articles_of: dict[str, set[str]]) -> Iterator[li
     weights = [len(articles_of[gene]) for gene in genes]
     ways = {
         "200 genes, all equally likely": lambda: draw.sample(genes, 200),
+        "20 genes, all equally likely": lambda: draw.sample(genes, 20),
         "50 draws, in proportion to articles": lambda: draw.choices(genes, weights, k=50),
     }
     for name, make in ways.items():

@@ -68,13 +68,32 @@ static void count_pairs(const cot_web *web, uint32_t v, const list_set *sets, ui
     }
 }
 
+/* For each two of a list's genes that are both neighbours of v, adds 1 over v's degree. */
+static void count_detours(const cot_graph *graph, uint32_t v, const list_set *sets, uint64_t *ties)
+{
+    uint32_t members[LISTS] = {0};
+    const uint64_t share = (1 << 24) / COT_MAX(cot_graph_degree(graph, v), 1);
+    for (uint32_t at = graph->offsets[v]; at < graph->offsets[v + 1]; at++)
+        for (int word = 0; word < WORDS; word++)
+            for (uint64_t rest = sets[graph->neighbours[at]].words[word]; rest; rest &= rest - 1) {
+                const int list = 64 * word + __builtin_ctzll(rest);
+                ties[list] += share * members[list]++;
+            }
+}
+
 static void compare_lists(const cot_web *web, const list_set *sets, cot_list_test *test)
 {
     uint64_t pairs[LISTS] = {0}, ties[LISTS] = {0};
 #pragma omp parallel for schedule(dynamic, 16) reduction(+ : pairs, ties)
     for (uint32_t v = 0; v < web->cast.count; v++)
         count_pairs(web, v, sets, pairs, ties);
-    /* Many lists have as many pairs, which alone would make p too large. */
+    /* Many lists have as many pairs, which alone would make p too large. Those with none have no
+     * ties to tell them apart either, but may share neighbours. */
+    if (pairs[0] == 0) {
+#pragma omp parallel for schedule(dynamic, 16) reduction(+ : ties)
+        for (uint32_t v = 0; v < web->cast.count; v++)
+            count_detours(&web->pairs.graph, v, sets, ties);
+    }
     uint64_t as_connected = 1, total = 0;
     for (int list = 1; list < LISTS; list++) {
         as_connected += pairs[list] != pairs[0] ? pairs[list] > pairs[0] : ties[list] >= ties[0];

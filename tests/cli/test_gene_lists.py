@@ -265,6 +265,12 @@ def test_well_studied_genes_drawn_at_random_give_uniform_p_values(analyse, studi
     assert kstest(values, "uniform").pvalue > 0.01
 
 
+def test_lists_without_a_pair_are_told_apart_by_shared_neighbours(analyse):
+    near, apart = (statistics_of(analyse(genes)) for genes in ("G6 G7", "G6 G9"))
+    assert near["list_pairs"] == apart["list_pairs"] == 0
+    assert near["list_p"] < 0.5 and apart["list_p"] == 1
+
+
 def test_a_list_in_a_large_topic_keeps_the_order_of_the_full_scores(coterie, tmp_path):
     """Most of the other genes' articles then go unread."""
     draw = random.Random(2)
