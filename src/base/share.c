@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/sort.h"
 
+#include <fcntl.h>
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,11 +39,11 @@ void cot_share(size_t count, size_t piece_size, void (*work)(void *context, cot_
     if (piece_count == 1) {
         work(context, piece_at(0, count, piece_size));
     } else if (omp_get_level() > 0) {
-        for (size_t i = 1; i < piece_count; i++) {
+        /* The first piece is spawned last, as a waiting thread begins with its newest task. */
+        for (size_t i = 1; i <= piece_count; i++) {
 #pragma omp task firstprivate(work) /* clang 14 crashes if left to infer it */
-            work(context, piece_at(i, count, piece_size));
+            work(context, piece_at(i % piece_count, count, piece_size));
         }
-        work(context, piece_at(0, count, piece_size));
 #pragma omp taskwait
     } else {
 #pragma omp parallel for schedule(dynamic)
@@ -274,6 +275,7 @@ typedef struct {
     size_t count, piece_size;
     void (*write_row)(FILE *stream, const void *context, size_t row);
     const void *context;
+    int descriptor;
     size_t wave_pieces;
     size_t first_piece; /* of the wave that is being formatted */
     draft drafts[2 * MOST_WAVE_PIECES];
@@ -319,15 +321,17 @@ static void work_on_wave(void *context, cot_piece turn)
     press *p = context;
     if (turn.number == 0)
         write_last_wave(p);
+    else if (turn.number == 1) /* the disk need not wait for the file's end; a pipe refuses */
+        sync_file_range(p->descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
     else
-        draft_piece(p, p->first_piece + turn.number - 1);
+        draft_piece(p, p->first_piece + turn.number - 2);
 }
 
 void cot_write_rows(FILE *stream, size_t count, size_t piece_size,
                     void (*write_row)(FILE *stream, const void *context, size_t row),
                     const void *context)
 {
-    press p = {stream, count, piece_size, write_row, context};
+    press p = {stream, count, piece_size, write_row, context, fileno(stream)};
     const size_t piece_count = cot_piece_count(count, piece_size);
     if (piece_count <= 1) {
         format_piece(&p, 0, stream);
@@ -336,7 +340,7 @@ void cot_write_rows(FILE *stream, size_t count, size_t piece_size,
     p.wave_pieces =
         (size_t)COT_MIN(COT_MAX(omp_get_max_threads(), LEAST_WAVE_PIECES), MOST_WAVE_PIECES);
     for (; p.first_piece < piece_count; p.first_piece += p.wave_pieces)
-        cot_share(1 + COT_MIN(piece_count - p.first_piece, p.wave_pieces), 1, work_on_wave, &p);
+        cot_share(2 + COT_MIN(piece_count - p.first_piece, p.wave_pieces), 1, work_on_wave, &p);
     write_last_wave(&p);
     for (draft *own = p.drafts; own < p.drafts + COT_COUNT(p.drafts); own++) {
         if (own->stream)

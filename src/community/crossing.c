@@ -20,7 +20,7 @@ enum { TRIES = 2 };
 
 /* Where groups keep being put off, a round grows only so many for each that the last one settled.
  */
-enum { GROWN_PER_SETTLED = 16, MOST_GROWN_AT_ONCE = 4096 };
+enum { GROWN_PER_SETTLED = 4, MOST_GROWN_AT_ONCE = 4096 };
 
 static const float NEARLY_BEST = 0.95F;
 

@@ -5,20 +5,36 @@
 #include <coterie/runtime.h>
 #include <stdatomic.h>
 
+enum { PIECE_BLOCKS = 4 };
+
 typedef struct {
     const cot_index_pass *pass;
     uint32_t *first_blocks; /* by piece, then the index's last */
     atomic_uint *readers;   /* by block: the pieces that have yet to end */
 } progress;
 
+typedef struct {
+    const progress *shared;
+    uint32_t first_block;
+} departure;
+
+static void leave_blocks(void *context, cot_piece piece)
+{
+    const departure *d = context;
+    for (size_t b = d->first_block + piece.first; b < d->first_block + piece.end; b++)
+        if (atomic_fetch_sub(&d->shared->readers[b], 1) == 1)
+            cot_index_release(d->shared->pass->index, (uint32_t)b);
+}
+
 static cot_status read_piece(void *context, cot_piece piece, cot_error *err)
 {
     const progress *p = context;
     const cot_status status = cot_stop_requested() ? cot_fail(err, COT_INTERRUPTED, "stopped")
                                                    : p->pass->work(p->pass->context, piece, err);
-    for (uint32_t b = p->first_blocks[piece.number]; b <= p->first_blocks[piece.number + 1]; b++)
-        if (atomic_fetch_sub(&p->readers[b], 1) == 1)
-            cot_index_release(p->pass->index, b);
+    const uint32_t *blocks = p->first_blocks + piece.number;
+    if (blocks[0] <= blocks[1])
+        cot_share(blocks[1] - blocks[0] + 1, PIECE_BLOCKS, leave_blocks,
+                  &(departure){p, blocks[0]});
     return status;
 }
 

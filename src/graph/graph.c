@@ -153,10 +153,12 @@ static bool link_neighbours(cot_graph *graph)
 {
     const size_t end_count = 2 * (size_t)graph->edge_count;
     graph->offsets = cot_alloc((size_t)graph->vertex_count + 1, sizeof *graph->offsets);
-    graph->neighbours = cot_alloc_dealt(end_count, sizeof *graph->neighbours);
-    graph->edge_numbers = cot_alloc_dealt(end_count, sizeof *graph->edge_numbers);
+    graph->neighbours = cot_alloc(end_count, sizeof *graph->neighbours);
+    graph->edge_numbers = cot_alloc(end_count, sizeof *graph->edge_numbers);
     if (!graph->offsets || !graph->neighbours || !graph->edge_numbers)
         return false;
+    const size_t bytes = end_count * sizeof(uint32_t);
+    cot_touch((cot_area[]){{graph->neighbours, bytes}, {graph->edge_numbers, bytes}}, 2);
     uint64_t *starts = cot_deal(
         &(cot_dealing){graph->edge_count, end_count, graph->vertex_count, deal_ends, graph});
     if (!starts)

@@ -2,9 +2,14 @@
 
 #include "base/names.h"
 
+#include <string.h>
+
 /* NCBI gives a few genes the same symbol; all but the first then carry their Gene ID too. */
 static uint32_t add_symbol(cot_names *symbols, cot_gene gene)
 {
+    const uint32_t known = symbols->count;
+    if (cot_names_add(symbols, gene.symbol, strlen(gene.symbol)) == known)
+        return known;
     cot_buffer symbol = {0};
     cot_buffer_append_text(&symbol, gene.symbol);
     while (!symbol.failed && cot_names_find(symbols, symbol.data, symbol.length) != COT_NONE)

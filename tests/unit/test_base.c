@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/output.h"
 #include "base/pairs.h"
+#include "base/pool.h"
 #include "base/random.h"
 #include "base/record.h"
 #include "base/share.h"
@@ -88,6 +89,56 @@ TEST(pairs_grouped_by_many_threads_keep_their_order)
     cot_pairs_free(&pairs);
 }
 
+TEST(a_sort_by_many_threads_agrees_with_qsort)
+{
+    enum { COUNT = 50001 };
+    static uint64_t values[COUNT], expected[COUNT];
+    omp_set_num_threads(3);
+    for (unsigned bits = 1; bits <= 64; bits *= 4) {
+        cot_random random = {bits};
+        for (size_t i = 0; i < COUNT; i++)
+            values[i] = expected[i] = cot_random_next(&random) >> (64 - bits);
+        qsort(expected, COUNT, sizeof *expected, compare_u64);
+        assert_true(cot_sort_shared(values, COUNT));
+        assert_memory_equal(values, expected, sizeof values);
+    }
+}
+
+static bool is_multiple(const void *step, size_t item)
+{
+    return item % *(const size_t *)step == 0;
+}
+
+TEST(picked_items_come_in_order)
+{
+    omp_set_num_threads(3);
+    for (size_t total = 0, step = 1; total < 200000; total = 7 * total + 1, step++) {
+        size_t count = 0;
+        uint32_t *picked = cot_pick(total, is_multiple, &step, &count);
+        assert_int_equal(count, (total + step - 1) / step);
+        for (size_t i = 0; i < count; i++)
+            assert_int_equal(picked[i], i * step);
+        free(picked);
+    }
+}
+
+TEST(copies_in_a_pool_keep_apart)
+{
+    enum { COUNT = 2000 };
+    static uint16_t numbers[2 * COUNT], *copies[COUNT];
+    for (size_t i = 0; i < COT_COUNT(numbers); i++)
+        numbers[i] = (uint16_t)i;
+    cot_pool pool = {0};
+#pragma omp parallel for num_threads(3)
+    for (size_t i = 0; i < COUNT; i++)
+        copies[i] = cot_pool_copy(&pool, numbers + i, i, sizeof *numbers);
+    for (size_t i = 0; i < COUNT; i++) {
+        assert_int_equal((uintptr_t)copies[i] % sizeof(uint64_t), 0);
+        assert_memory_equal(copies[i], numbers + i, i * sizeof *numbers);
+    }
+    cot_pool_free(&pool);
+}
+
 TEST(names_keep_their_numbers_as_the_table_grows)
 {
     cot_names names = {0};
@@ -169,6 +220,9 @@ int main(void)
         cmocka_unit_test(radix_sort_agrees_with_qsort),
         cmocka_unit_test(rows_from_many_threads_are_what_printf_writes),
         cmocka_unit_test(pairs_grouped_by_many_threads_keep_their_order),
+        cmocka_unit_test(a_sort_by_many_threads_agrees_with_qsort),
+        cmocka_unit_test(picked_items_come_in_order),
+        cmocka_unit_test(copies_in_a_pool_keep_apart),
         cmocka_unit_test(names_keep_their_numbers_as_the_table_grows),
         cmocka_unit_test(numbers_are_read_as_typed_or_refused),
         cmocka_unit_test(decimals_are_rounded_as_strtod_rounds_them),

@@ -1,12 +1,16 @@
 /* The reducers, on runs that are written out by hand. */
+#include "base/random.h"
 #include "check.h"
 
 #include "base/memory.h"
 #include "community/groups.h"
+#include "community/meetings.h"
 #include "community/recipe.h"
 
 #include <stdio.h>
 #include <string.h>
+
+#include <stdlib.h>
 
 /* Vertices are the letters from A. `groups` is a partition such as "ABC DE". */
 typedef struct {
@@ -138,6 +142,29 @@ TEST(stability_is_the_mean_overlap_with_each_runs_closest_group)
     cot_communities_free(&found);
 }
 
+TEST(meetings_are_counted_over_any_number_of_runs)
+{
+    enum { VERTICES = 20, MOST_RUNS = 150 };
+    static uint32_t labels[MOST_RUNS * VERTICES];
+    cot_edge edges[VERTICES - 1];
+    cot_random random = {1};
+    for (size_t i = 0; i < COT_COUNT(labels); i++)
+        labels[i] = cot_random_below(&random, 3) - 1; /* a third are COT_NONE */
+    for (uint32_t v = 1; v < VERTICES; v++)
+        edges[v - 1] = (cot_edge){v - 1, v};
+    const cot_graph graph = {.vertex_count = VERTICES, .edge_count = VERTICES - 1, .edges = edges};
+    for (uint32_t runs = 1; runs <= MOST_RUNS; runs += 21) {
+        float *meetings = cot_count_meetings(&graph, &(cot_ensemble){runs, 1, VERTICES, labels}, 0);
+        for (size_t e = 0; e < COT_COUNT(edges); e++) {
+            uint32_t expected = 0;
+            for (size_t at = e; at < (size_t)runs * VERTICES; at += VERTICES)
+                expected += labels[at] == labels[at + 1] && labels[at] != COT_NONE;
+            assert_int_equal((uint32_t)meetings[e], expected);
+        }
+        free(meetings);
+    }
+}
+
 TEST(damaged_runs_are_refused)
 {
     example x = make_example(false, (structure[]){A_TO_F, {0}});
@@ -160,6 +187,7 @@ int main(void)
         cmocka_unit_test(cores_that_often_meet_are_not_listed_twice),
         cmocka_unit_test(a_wanderer_joins_the_core_that_it_met_most),
         cmocka_unit_test(stability_is_the_mean_overlap_with_each_runs_closest_group),
+        cmocka_unit_test(meetings_are_counted_over_any_number_of_runs),
         cmocka_unit_test(damaged_runs_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
