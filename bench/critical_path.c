@@ -50,7 +50,7 @@ static double seconds_spent(void)
     return spent;
 }
 
-static void end_step(int then, double work, double overhead)
+static void end_step(sequel then, double work, double overhead)
 {
     step *ended = in_hand->at;
     *ended = (step){work + overhead, current, then};

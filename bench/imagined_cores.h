@@ -14,17 +14,19 @@ typedef struct {
 
 typedef struct strand strand;
 
+typedef enum {
+    END,
+    SPAWN,
+    AWAIT_CHILDREN, /* its core may help only with those */
+    AWAIT_ALL,      /* at the end of a loop or a region */
+    GO_ON,
+} sequel;
+
 /* A stretch of work, and what its strand does next. */
 typedef struct step {
     double seconds;
     stage *stage;
-    enum {
-        END,
-        SPAWN,
-        AWAIT_CHILDREN, /* its core may help only with those */
-        AWAIT_ALL,      /* at the end of a loop or a region */
-        GO_ON,
-    } then;
+    sequel then;
     strand *child;
     struct step *next;
 } step;

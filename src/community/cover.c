@@ -28,7 +28,7 @@ cot_cover cot_cover_make(const cot_graph *graph, const double *values, cot_arena
     if (arena->failed)
         return cover;
 #pragma omp parallel for schedule(dynamic, 64) if (graph->edge_count > 20000)
-    for (uint32_t v = 0; v < count; v++) {
+    for (uint32_t v = 0; v < graph->vertex_count; v++) {
         uint32_t best[FOLLOWED];
         cover.tie_counts[v] = cot_strongest_at(graph, &(cot_thinning){values, FOLLOWED}, v, best);
         for (uint32_t i = 0; i < cover.tie_counts[v]; i++) {
