@@ -18,9 +18,8 @@
 /* A seed's first group is often its own home again. */
 enum { TRIES = 2 };
 
-/* Where groups keep being put off, a round grows only so many for each that the last one settled.
- */
-enum { GROWN_PER_SETTLED = 4, MOST_GROWN_AT_ONCE = 4096 };
+/* Where groups keep being put off, rounds shrink by halves to so many for each that is settled. */
+enum { GROWN_PER_SETTLED = 4, MOST_GROWN_AT_ONCE = 1024 };
 
 static const float NEARLY_BEST = 0.95F;
 
@@ -247,7 +246,7 @@ static void cover_down_to(crosser *c, float bar)
         for (uint32_t i = 0; i < ranked && c->room >= 0; i++)
             if (!overlaps_taken(&c->round, cot_pair_second(ranks[i])))
                 take(c, cot_pair_second(ranks[i]));
-        most = GROWN_PER_SETTLED * (count - ranked + c->round.taken_count);
+        most = COT_MAX(GROWN_PER_SETTLED * (count - ranked + c->round.taken_count), most / 2);
         forget_holdings(&c->round);
         seeds += count;
         for (uint32_t i = ranked; i-- > 0;) {
