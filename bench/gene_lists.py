@@ -19,7 +19,7 @@ from scipy.stats import kstest
 SPLITS = 3
 RANDOM_LISTS = 200
 # The test and the added genes do not depend on link scores or runs, which take most of the time.
-QUICK = ["--preset", "paper", "--max-genes", "0", "--runs", "1", "--threads", "1"]
+QUICK = ["--preset", "paper", "--max-genes", "0"]
 
 
 def read_table(path: Path) -> list[dict[str, str]]:
@@ -35,8 +35,10 @@ class Runner:
         listed, out = self.folder / "list.txt", self.folder / "out"
         listed.write_text("gene\n" + "\n".join(genes) + "\n")
         command = [COTERIE, "communities", "--index", self.index, "--gene-list", listed, "-o", out]
-        words = [*map(str, command), *QUICK, *map(str, options)]
-        subprocess.run(words, check=True, capture_output=True)
+        words = [*map(str, command), *map(str, options), "--runs", "1", "--threads", "1"]
+        # The preset refuses a network without edges.
+        if subprocess.run([*words, *QUICK], check=False, capture_output=True).returncode != 0:
+            subprocess.run(words, check=True, capture_output=True)
         return out
 
     def added(self, genes: list[str], count: int) -> set[str]:
