@@ -39,6 +39,7 @@ class Document(Text):
     source: str = ""
     spans: list[Span] = field(default_factory=list)
     complete: bool = True  # whatever no span covers is no gene
+    exact: bool = False  # a span speaks only for the mention that ends with it: SMAD3 in SMAD2/3
 
     @property
     def genes(self) -> set[int]:

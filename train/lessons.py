@@ -39,6 +39,7 @@ def label(run: Run, documents: Sequence[Document], nomenclature: str) -> Labels:
     for number, (article, form, start, end, traits) in enumerate(columns):
         d = documents[article]
         spans = [s for s in d.spans if s.start < end and start < s.end]
+        spans = [s for s in spans if s.end == end or not d.exact]
         if form not in options or not (spans or d.complete):
             continue
         covered.add(form)

@@ -39,14 +39,15 @@ class Recipe:
     decay: float
     term_decay: float = 0  # 0: no terms
     rate: float = 0.01
+    least_uses: int = 3  # of a term, in articles
 
 
-def number_terms(examples: Examples, wanted: bool) -> tuple[np.ndarray, np.ndarray]:
-    """The terms that several articles use, and each row's by their number from 1, or 0."""
-    rows, slots = np.nonzero(examples.terms * wanted)
+def number_terms(examples: Examples, recipe: Recipe) -> tuple[np.ndarray, np.ndarray]:
+    """The terms that enough articles use, and each row's by their number from 1, or 0."""
+    rows, slots = np.nonzero(examples.terms * (recipe.term_decay > 0))
     keys, columns = np.unique(examples.terms[rows, slots], return_inverse=True)
     uses = np.unique(columns.astype("u8") << 32 | examples.pmid[rows].astype("u8")) >> 32
-    common = np.bincount(uses.astype("i8"), minlength=len(keys)) >= 3
+    common = np.bincount(uses.astype("i8"), minlength=len(keys)) >= recipe.least_uses
     numbers = np.zeros(examples.terms.shape, "i4")
     numbers[rows, slots] = (np.cumsum(common) * common)[columns]
     return keys[common], numbers
@@ -59,7 +60,7 @@ def address(array: np.ndarray) -> ctypes.c_void_p:
 class Fitter:
     def __init__(self, examples: Examples, recipe: Recipe) -> None:
         self.recipe = recipe
-        self.keys, terms = number_terms(examples, recipe.term_decay > 0)
+        self.keys, terms = number_terms(examples, recipe)
         starts = np.flatnonzero(np.diff(examples.group, prepend=-1))
         self.folds = examples.fold[starts]
         self.groups = np.zeros(len(starts), GROUP)

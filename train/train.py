@@ -31,7 +31,7 @@ CORPUS = [*sorted((DATA / "pubmed/abstracts").iterdir()), *sorted((DATA / "pubme
 SPARED = 8  # one abstract in this many is left out of the tables, to teach how far they hold
 RECIPES = [
     Recipe(epochs=5, dropout=0.1, decay=2, term_decay=2),
-    Recipe(epochs=14, dropout=0.15, decay=8, term_decay=0.8),
+    Recipe(epochs=14, dropout=0.15, decay=8, term_decay=0.5, least_uses=1),
     Recipe(epochs=12, dropout=0.35, decay=30, rate=0.005),
     Recipe(epochs=30, dropout=0.1, decay=15, rate=0.005),
 ]
@@ -136,8 +136,8 @@ def learn_from_corpus() -> tuple[Tables, dict[str, list[Document]]]:
 
 def weak_lessons(documents: dict[str, list[Document]]) -> list[Lesson]:
     return [
-        Lesson(documents["judged"], "human", (0.4, 0.7, 0, 0)),
-        Lesson(documents["undefined"], "human", (0.15, 0.1, 0, 0), tested=False),
+        Lesson(documents["judged"], "human", (0.35, 0.55, 0, 0)),
+        Lesson(documents["undefined"], "human", (0.08, 0.1, 0, 0), tested=False),
         Lesson(documents["no gene"], "human", (0.15, 0.25, 0, 0), tested=False),
         Lesson(documents["titles"], "human", (0.1, 0.1, 0, 0), tested=False),
         Lesson(documents["words"], "human", (0.15, 0.15, 0, 0), tested=False),

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from labelled import STRANGER, Document, Span, genes_of, judgements, links
@@ -12,6 +13,7 @@ from sklearn.preprocessing import normalize
 
 from corpus import FIRST_GERM, HUMAN, MOUSE, SURE, incidence, is_no_gene, organisms_named
 
+YEAST = re.compile(b"[Yy]east|cerevisiae|accharomyces")
 MOST_COMPARED, LIKEST, ALIKE = 60, 5, 0.7  # articles; the cosine of their topics
 
 
@@ -76,23 +78,22 @@ def foreign_to_mice(tagger: Tagger, texts: Sequence[Text]) -> list[Document]:
 
 
 def foreign_to_yeast(yeast: Tagger, texts: Sequence[Text]) -> Iterator[Document]:
-    """Articles that never say yeast, and name another organism or have human genes."""
-    silent = [
-        text for text in texts if not re.search(b"[Yy]east|cerevisiae|accharomyces", text.text)
+    """Articles that name another organism or have human genes, and never say yeast; and the
+    titles of those that do, if the title names a third."""
+    mentions = yeast.run(texts).mentions
+    using = [texts[i] for i in np.unique(mentions["article"][mentions["identity"] > 0.4])]
+    parts = [
+        replace(t, text=t.text[: t.title_length]) if YEAST.search(t.text) else t for t in using
     ]
-    mentions = yeast.run(silent).mentions
-    using = [silent[i] for i in np.unique(mentions["article"][mentions["identity"] > 0.4])]
-    named = organisms_named(yeast.run(using, words=True), len(using))
-    for t, group in zip(using, named, strict=True):
-        if t.pmid in links() or HUMAN < group < FIRST_GERM:
-            yield Document(
-                t.pmid,
-                t.text,
-                t.title_length,
-                "linked",
-                [Span(0, len(t.text), frozenset([STRANGER]))],
-                False,
-            )
+    named = organisms_named(yeast.run(parts, words=True), len(parts))
+    for t, part, group in zip(using, parts, named, strict=True):
+        if part is t:
+            foreign = t.pmid in links() or HUMAN < group < FIRST_GERM
+        else:
+            foreign = HUMAN < group < FIRST_GERM and not YEAST.search(part.text)
+        if foreign:
+            spans = [Span(0, len(part.text), frozenset([STRANGER]))]
+            yield Document(t.pmid, t.text, t.title_length, "foreign", spans, False)
 
 
 def judged_documents(tagger: Tagger, tables: Tables, texts: dict[int, Text]) -> Iterator[Document]:
@@ -129,7 +130,9 @@ def judged_documents(tagger: Tagger, tables: Tables, texts: dict[int, Text]) -> 
         spans[pmid][spelling] = span
     for pmid, found_spans in spans.items():
         t = texts[pmid]
-        yield Document(pmid, t.text, t.title_length, "judged", list(found_spans.values()), False)
+        yield Document(
+            pmid, t.text, t.title_length, "judged", list(found_spans.values()), False, exact=True
+        )
 
 
 def directions_of(tagger: Tagger, tables: Tables, texts: Sequence[Text]) -> np.ndarray:
@@ -154,7 +157,9 @@ def lone_titles(tagger: Tagger, texts: Sequence[Text]) -> Iterator[Document]:
         spans[article].append(Span(start, end, frozenset([gene] if identity > SURE else [])))
     for article, found in spans.items():
         t = texts[article]
-        yield Document(t.pmid, t.text[: t.title_length], t.title_length, "title", found, False)
+        yield Document(
+            t.pmid, t.text[: t.title_length], t.title_length, "title", found, False, exact=True
+        )
 
 
 def capitalised_words(tagger: Tagger, texts: Sequence[Text]) -> Iterator[Document]:

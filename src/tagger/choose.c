@@ -88,6 +88,7 @@ static void describe_rivals(const cot_tag_workspace *w, const cot_form *form,
     }
     cot_note_if(inputs, COT_F_RIVAL_SYMBOL, (best.marks & COT_MARK(SYMBOL)) != 0);
     cot_note(inputs, COT_F_RIVAL_SYMBOL_FAME, symbol_fame);
+    cot_note_if(inputs, COT_F_RIVAL_NAME, (best.marks & COT_MARK(FULL_NAME)) != 0);
     cot_note_if(inputs, COT_F_RIVAL_COMMON, (best.marks & COT_MARK(COMMON_NAME)) != 0);
     cot_note_if(inputs, COT_F_RIVAL_DEFINED, (best.marks & COT_MARK(BY_LONG_FORM)) != 0);
     cot_note(inputs, COT_F_RIVAL_NAMED, best.second_name);

@@ -181,8 +181,11 @@ static uint32_t word_of(const cot_atom *atom)
 static void note_words_around(const cot_tag_workspace *w, cot_candidate *candidate,
                               const cot_atom *before_list, const cot_atom *after_list)
 {
+    const cot_candidate *closing = candidate; /* what follows BRCA1/2 follows BRCA1 */
+    while (cot_heads_a_list(w, closing))
+        closing++;
     const cot_atom *atoms = w->atoms.items, *first = &atoms[candidate->first],
-                   *next = &atoms[candidate->last + 1];
+                   *next = &atoms[closing->last + 1];
     const cot_atom *before = first->gap & COT_GAP_BREAK ? NULL : first - 1;
     const cot_atom *earlier = before && !(before->gap & COT_GAP_BREAK) ? before - 1 : NULL;
     const cot_atom *after = next->gap & COT_GAP_BREAK ? NULL : next;

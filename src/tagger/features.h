@@ -197,6 +197,7 @@
     X(NAME_WORDS_BEHIND, "words of a rival's name")                                                \
     X(RIVAL_SYMBOL, "another gene's approved symbol")                                              \
     X(RIVAL_SYMBOL_FAME, "a well-known gene's approved symbol")                                    \
+    X(RIVAL_NAME, "another gene's approved name")                                                  \
     X(RIVAL_COMMON, "another gene's common name")                                                  \
     X(RIVAL_DEFINED, "defined as another gene")                                                    \
     X(RIVAL_NAMED, "a rival also named another way")                                               \
@@ -246,6 +247,7 @@
     X(SPELLING_ODDS, "spelled as for its own species")                                             \
     X(SPELLINGS_SUM, "all genes spelled as for its own species")                                   \
     X(SPELLINGS_MEAN, "most genes spelled as for its own species")                                 \
+    X(ADDED_HYPHEN, "a hyphen that the gene's name lacks")                                         \
     X(OTHER_CASE_TOO, "gene also written in another case")                                         \
     X(OWN_ARTICLE, "species of all mentions")                                                      \
     X(OWN_BEST, "species of its likeliest mention")                                                \

@@ -358,6 +358,10 @@ static void score_mentions(cot_tag_workspace *w, scene *s, cot_inputs *inputs)
         cot_inputs_rewind(inputs);
         cot_note(inputs, COT_F_SPELLING_ODDS, spelling_odds(w, s, c));
         describe_gene(w, form, inputs);
+        /* The worm's rad-51 is never written so in yeast. */
+        cot_note_if(inputs, COT_F_ADDED_HYPHEN,
+                    s->own->group == COT_GROUP_FUNGUS && c->gaps == COT_GAP_HYPHEN &&
+                        !(form->marks & COT_MARK(SPACED)));
         describe_place(w, s, c, &p, inputs);
         describe_prefix(w, s, c, inputs);
         c->own = cot_score(w, COT_NET_SPECIES, (size_t)(c - w->candidates), inputs);

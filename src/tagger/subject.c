@@ -122,7 +122,8 @@ static float weigh_name_words(cot_tag_workspace *w, const cot_candidate *candida
         bool own = false;
         for (uint32_t at = candidate->first; at <= candidate->last; at++)
             own |= w->atoms.items[at].stem == stems[i];
-        weight += own ? 0 : 2.2F - cot_damped(dictionary->word_genes[cot_stem_slot(stems[i])]);
+        const float rarity = 2.2F - cot_damped(dictionary->word_genes[cot_stem_slot(stems[i])]);
+        weight += own ? 0 : COT_MAX(rarity, 0);
     }
     return 2 * cot_damped(weight);
 }
