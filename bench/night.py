@@ -107,7 +107,12 @@ def main() -> None:
     parser.add_argument("--commands", nargs="+", choices=COMMANDS, default=COMMANDS)
     parser.add_argument("--cores", type=int, default=64)
     parser.add_argument("--repeats", type=int, default=1, help="of each projection")
+    parser.add_argument(
+        "--warm-pages", action="store_true", help="keep a hypervisor from taking free pages away"
+    )
     options = parser.parse_args()
+    if options.warm_pages:
+        os.environ["CRITICAL_PATH_WARM_PAGES"] = "1"
     records = 30_000 if options.quick else options.records
     commands = [c for c in options.commands if c != "run" or options.articles or not options.index]
     print(hardware())

@@ -221,16 +221,28 @@ static cot_status absorb_small_clusters(linker *l, cot_error *err)
     return COT_OK;
 }
 
+static bool is_inseparable(const void *context, size_t e)
+{
+    const linker *l = context;
+    return l->meetings[e] == (float)l->ensemble->run_count;
+}
+
 /* Most vertices have a neighbour that they never part from. Joining those needs no profiles. */
-static void join_inseparable(linker *l)
+static cot_status join_inseparable(linker *l, cot_error *err)
 {
     const cot_graph *graph = l->graph;
+    size_t count = 0;
+    const uint32_t *edges =
+        cot_arena_adopt(&l->arena, cot_pick(graph->edge_count, is_inseparable, l, &count));
+    if (!edges)
+        return cot_fail_memory(err);
     for (uint32_t v = 0; v < graph->vertex_count; v++)
         l->clusters[v] = cot_run_labels(l->ensemble, 0, 0)[v] == COT_NONE ? COT_NONE : v;
-    for (uint32_t e = 0; e < graph->edge_count; e++)
-        if (l->meetings[e] == (float)l->ensemble->run_count)
-            l->links[cluster_of(l, graph->edges[e].target)] = cluster_of(l, graph->edges[e].source);
+    for (size_t i = 0; i < count; i++)
+        l->links[cluster_of(l, graph->edges[edges[i]].target)] =
+            cluster_of(l, graph->edges[edges[i]].source);
     store_clusters(l);
+    return COT_OK;
 }
 
 cot_status cot_link_clusters(const cot_graph *graph, const cot_ensemble *ensemble, uint32_t level,
@@ -251,10 +263,10 @@ cot_status cot_find_cores(const cot_graph *graph, const cot_ensemble *ensemble, 
 {
     linker l = {.graph = graph, .ensemble = ensemble, .clusters = cores};
     cot_status status = linker_init(&l, err);
-    if (status == COT_OK) {
-        join_inseparable(&l);
+    if (status == COT_OK)
+        status = join_inseparable(&l, err);
+    if (status == COT_OK)
         status = join_by_average(&l, err);
-    }
     if (status == COT_OK)
         status = absorb_small_clusters(&l, err);
     if (status == COT_OK)

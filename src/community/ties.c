@@ -10,9 +10,6 @@
 
 #include <math.h>
 
-/* Of a vertex's edges, in the backbone. */
-static const double LEAST_KEPT = 3, MOST_KEPT = 16;
-
 /* A vertex's mass squared stays below its strongest tie, or a large clique would shatter. */
 static const double MOST_PRICE = 0.95;
 
@@ -69,7 +66,8 @@ static cot_status choose_scale(const cot_graph *graph, cot_ties *ties, double *m
                              sqrt(MOST_PRICE * strongest[v]));
     const double kept =
         all_strongest > 0 ? ties->tuning.backbone * all_strength / all_strongest : 0;
-    ties->kept = (uint32_t)round(fmin(fmax(kept, LEAST_KEPT), MOST_KEPT));
+    ties->kept =
+        (uint32_t)round(fmin(fmax(kept, COT_LEAST_BACKBONE_EDGES), COT_MOST_BACKBONE_EDGES));
     cot_arena_free(&arena);
     return COT_OK;
 }

@@ -7,6 +7,9 @@
 
 #include <coterie/graph.h>
 
+/* Of a vertex's edges, in the backbone. */
+enum { COT_LEAST_BACKBONE_EDGES = 3, COT_MOST_BACKBONE_EDGES = 16 };
+
 /* Vertices u and v gain from sharing a group if their strength exceeds masses[u] * masses[v]. */
 typedef struct {
     uint32_t count;

@@ -90,11 +90,13 @@ cot_status cot_job_fit_threads(const cot_result *result, uint32_t *threads, cot_
 {
     const cot_graph *graph = &result->network.graph;
     const cot_recipe recipe = cot_recipe_for(graph, &result->options);
-    const extent whole = {graph->vertex_count, graph->edge_count};
+    const uint64_t most_edges =
+        recipe.backbone ? (uint64_t)graph->vertex_count * COT_MOST_BACKBONE_EDGES : UINT64_MAX;
+    const extent whole = {graph->vertex_count, COT_MIN(graph->edge_count, most_edges)};
     const uint64_t shared = shared_bytes(result);
     uint64_t each = recipe.divide ? dividing_bytes(whole, whole) : whole.edges * LEIDEN_PER_EDGE;
     cot_error ignored;
-    /* The backbone is far thinner than the graph. If memory seems short, it pays to look. */
+    /* The backbone is mostly far thinner than that. If memory seems short, it pays to look. */
     if (recipe.backbone && cot_require_memory(shared + *threads * each, WORK, &ignored) != COT_OK &&
         measure_backbone(result, &each, err) != COT_OK)
         return err->status;

@@ -70,7 +70,8 @@ static cot_status drop_those_together(const cot_network *network, const cot_inde
     cot_arena arena = {0};
     uint64_t *pairs = cot_arena_alloc(&arena, found->count, sizeof *pairs);
     uint32_t *articles = cot_arena_alloc(&arena, found->count, sizeof *articles);
-    for (size_t i = 0; pairs && i < found->count; i++)
+#pragma omp parallel for schedule(dynamic, 256) if (found->count > 4096)
+    for (size_t i = 0; i < (pairs ? found->count : 0); i++)
         pairs[i] =
             cot_pair(cot_gene_by_id(nomenclature, network->genes[found->items[i].source].gene_id),
                      cot_gene_by_id(nomenclature, network->genes[found->items[i].target].gene_id));
