@@ -373,11 +373,26 @@ static void score_mentions(cot_tag_workspace *w, scene *s, cot_inputs *inputs)
     }
 }
 
+/* The networks take a short text that names no organism to be about the user's, but most titles
+ * with a yeast gene's name are on humans. Returns log odds against yeast, from the words alone. */
+static float doubt_of_short_text(const cot_tag_workspace *w, const scene *s)
+{
+    const float steepness = 8, margin = 4; /* chosen on the titles of abstracts */
+    const float shortness = cot_shortness(w);
+    if (shortness == 0 || w->sighting_count || s->own->group != COT_GROUP_FUNGUS)
+        return 0;
+    const float *shares = w->subject.shares, *bias = w->tagger->model->scene_bias;
+    const float human = logf(shares[COT_GROUP_HUMAN] / shares[COT_GROUP_FUNGUS]) -
+                        (bias[COT_GROUP_HUMAN] - bias[COT_GROUP_FUNGUS]);
+    return steepness * shortness * COT_MAX(human + margin * (1 - shortness), 0);
+}
+
 static void score_genes(cot_tag_workspace *w, const scene *s, cot_inputs *inputs)
 {
     start_inputs(w, s, COT_NET_PAIR, inputs);
     cot_note(inputs, COT_F_OWN_ARTICLE, s->own_sum / (float)s->mentions / 3);
     cot_inputs_share(inputs);
+    const float doubt = doubt_of_short_text(w, s);
     for (cot_gene_tally *tally = w->tallies; tally < w->tallies + w->tally_count; tally++) {
         if (!tally->mentions || isinf(tally->own_best))
             continue;
@@ -388,7 +403,8 @@ static void score_genes(cot_tag_workspace *w, const scene *s, cot_inputs *inputs
         cot_note(inputs, COT_F_OWN_BEST, tally->own_best / 3);
         cot_note(inputs, COT_F_OWN_MEAN, tally->own_sum / (float)tally->mentions / 3);
         cot_note(inputs, COT_F_OWN_WORST, tally->own_worst / 3);
-        const float own = cot_chance(cot_score(w, COT_NET_PAIR, form->best_candidate, inputs));
+        const float own =
+            cot_chance(cot_score(w, COT_NET_PAIR, form->best_candidate, inputs) - doubt);
         tally->is_orthologue = own < 0.5F && own * tally->identity < COT_LEAST_PROBABILITY;
         tally->probability *= tally->has_kin ? 1 : own;
     }
