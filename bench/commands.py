@@ -3,6 +3,7 @@ several sizes. All are given in CPU seconds."""
 
 import argparse
 import ctypes
+import json
 import signal
 import subprocess
 import tempfile
@@ -19,10 +20,13 @@ GENES = DATA / "genes/hgnc_complete_set.txt.gz"
 TOPIC = "colorectal OR breast"
 AGAINST = "lung"
 BUILDING = ("tag", "senses", "index", "related")
+TEXTBOOK = (ROOT / "bench/textbook_genes.gmt").read_text().splitlines()
+GENE_LIST = "\n".join(sorted({gene for line in TEXTBOOK for gene in line.split("\t")[2:]}))
 REQUESTS = {
     "/api/genes": {"topic": TOPIC},
     "/api/evidence": {"topic": TOPIC, "gene": "TP53"},
     "/api/communities": {"topic": TOPIC, "select": "all"},
+    "/api/list": {"list": GENE_LIST},
 }
 
 
@@ -62,12 +66,6 @@ def commands(folder: Path, index: Path) -> dict[str, list[object]]:
     }
 
 
-def write_gene_list(path: Path) -> None:
-    """The genes of the textbook's sets."""
-    sets = (ROOT / "bench/textbook_genes.gmt").read_text().splitlines()
-    path.write_text("\n".join(sorted({gene for line in sets for gene in line.split("\t")[2:]})))
-
-
 def time_requests(index: Path) -> Iterator[tuple[str, str]]:
     command = [str(COTERIE), "serve", "--quiet", "--port", "0", "--index", str(index)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
@@ -80,7 +78,10 @@ def time_requests(index: Path) -> Iterator[tuple[str, str]]:
             for path, parameters in REQUESTS.items():
                 connection = HTTPConnection(address.netloc)
                 started = time.clock_gettime(clock.value)
-                connection.request("GET", f"{path}?{address.query}&{urlencode(parameters)}")
+                if "list" in parameters:
+                    connection.request("POST", f"{path}?{address.query}", json.dumps(parameters))
+                else:
+                    connection.request("GET", f"{path}?{address.query}&{urlencode(parameters)}")
                 reply = connection.getresponse()
                 body = reply.read()
                 if reply.status != HTTPStatus.OK:
@@ -102,7 +103,7 @@ def time_commands(source: int | Path) -> Iterator[tuple[str, str]]:
             measure(
                 generator, "baseline", folder / "articles", "--records", source, "--genes", GENES
             )
-        write_gene_list(folder / "list.txt")
+        (folder / "list.txt").write_text(GENE_LIST)
         for label, arguments in commands(folder, index).items():
             if isinstance(source, int) or arguments[0] not in BUILDING:
                 cost = measure(COTERIE, *arguments)
