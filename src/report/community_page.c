@@ -17,7 +17,7 @@
 /* With evidence.c's limit on citations, these keep a report small enough to mail. */
 enum { MAX_EDGES = 500000, MAX_FULLY_CITED_EDGES = 5000, TEXT_BYTES = 5000000 };
 enum { PIECE_EDGES = 1 << 14 };
-enum { EVIDENCE, DRAWINGS, FACTS, NAMES, SHARED_PARTS, OTHERS = SHARED_PARTS, PARTS };
+enum { DRAWINGS, FACTS, NAMES, PARTS };
 
 extern const cot_asset cot_asset_communities_html, cot_asset_communities_css, cot_asset_geometry_js,
     cot_asset_routes_js, cot_asset_diagram_js, cot_asset_articles_js,
@@ -51,7 +51,9 @@ typedef struct {
     const cot_result *result;
     const cot_index *index;
     bool *is_inner; /* by edge: whether a community holds both its ends */
-    cot_buffer parts[PARTS];
+    cot_buffer parts[PARTS], evidence;
+    FILE *stream;
+    cot_page page;
 } page_draft;
 
 static void find_inner_edges(void *context, cot_piece piece)
@@ -116,11 +118,7 @@ static cot_status write_part(void *context, cot_piece part, cot_error *err)
     page_draft *draft = context;
     const cot_result *result = draft->result;
     cot_buffer *json = &draft->parts[part.number];
-    cot_buffer_format(
-        json, "\"%s\":", (const char *[]){"evidence", "drawings", "result", "names"}[part.number]);
     switch (part.number) {
-    case EVIDENCE:
-        return write_evidence(json, draft, err);
     case DRAWINGS:
         return cot_write_drawings(json, result, err);
     case FACTS: /* a very large network keeps only the edges inside communities */
@@ -150,40 +148,65 @@ static void write_sources(cot_buffer *json, const cot_index *index)
     cot_json_close(json, '}');
 }
 
+/* All that comes before the evidence. */
+static cot_status write_start(page_draft *draft, cot_error *err)
+{
+    static const char *const keys[PARTS] = {"drawings", "result", "names"};
+    const cot_result *result = draft->result;
+    cot_status status = cot_share_fallible(PARTS, 1, write_part, draft, err);
+    cot_buffer json = {0}, title = {0};
+    cot_json_open(&json, NULL, '{');
+    for (int part = 0; part < PARTS; part++) {
+        cot_json_value(&json, keys[part], &draft->parts[part]);
+        cot_buffer_free(&draft->parts[part]);
+    }
+    cot_write_list_json(&json, &result->network);
+    if (draft->index)
+        write_sources(&json, draft->index);
+    cot_buffer_format(&title, "Gene communities%s%s", *result->topic ? ": " : "", result->topic);
+    if (status == COT_OK && (json.failed || title.failed))
+        status = cot_fail_memory(err);
+    cot_page page = draft->page;
+    page.title = title.data;
+    page.json = json.data;
+    if (status == COT_OK)
+        cot_begin_page(draft->stream, &page);
+    cot_buffer_free(&json);
+    cot_buffer_free(&title);
+    return status;
+}
+
+/* The evidence takes longest, so the rest goes to the file meanwhile. */
+static cot_status work_on_half(void *context, cot_piece half, cot_error *err)
+{
+    page_draft *draft = context;
+    return half.number == 0 ? write_evidence(&draft->evidence, draft, err)
+                            : write_start(draft, err);
+}
+
 cot_status cot_write_community_page(FILE *stream, const cot_result *result, const cot_index *index,
                                     cot_error *err)
 {
     const uint32_t edge_count = result->network.graph.edge_count;
-    page_draft draft = {result, index, cot_alloc(edge_count, sizeof *draft.is_inner)};
+    page_draft draft = {result, index, cot_alloc(edge_count, sizeof *draft.is_inner),
+                        .stream = stream,
+                        .page = {.body = &cot_asset_communities_html,
+                                 .style = &cot_asset_communities_css,
+                                 .scripts = scripts,
+                                 .json = ""}};
     if (!draft.is_inner)
         return cot_fail_memory(err);
     cot_share(edge_count, PIECE_EDGES, find_inner_edges, &draft);
-    cot_status status = cot_share_fallible(SHARED_PARTS, 1, write_part, &draft, err);
-    free(draft.is_inner);
-
-    cot_buffer title = {0};
-    cot_write_list_json(&draft.parts[OTHERS], &result->network);
-    if (index)
-        write_sources(&draft.parts[OTHERS], index);
-    cot_buffer_format(&title, "Gene communities%s%s", *result->topic ? ": " : "", result->topic);
-
-    bool failed = title.failed;
-    for (int part = 0; part < PARTS; part++)
-        failed |= draft.parts[part].failed;
-    if (status == COT_OK && failed)
+    cot_status status = cot_share_fallible(2, 1, work_on_half, &draft, err);
+    if (status == COT_OK && draft.evidence.failed)
         status = cot_fail_memory(err);
-    if (status == COT_OK)
-        cot_write_page(
-            stream,
-            &(cot_page){.title = title.data,
-                        .body = &cot_asset_communities_html,
-                        .style = &cot_asset_communities_css,
-                        .scripts = scripts,
-                        .json = "{",
-                        .members = draft.parts,
-                        .member_count = draft.parts[OTHERS].length > 0 ? PARTS : SHARED_PARTS});
-    for (int part = 0; part < PARTS; part++)
-        cot_buffer_free(&draft.parts[part]);
-    cot_buffer_free(&title);
+    if (status == COT_OK) {
+        cot_continue_page(stream, ",\"evidence\":");
+        cot_continue_page(stream, draft.evidence.data);
+        cot_continue_page(stream, "}");
+        cot_end_page(stream, &draft.page);
+    }
+    free(draft.is_inner);
+    cot_buffer_free(&draft.evidence);
     return status;
 }

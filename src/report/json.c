@@ -13,7 +13,7 @@ static void start_value(cot_buffer *json, const char *key)
 {
     if (json->length > 0) {
         const char last = json->data[json->length - 1];
-        if (last != '[' && last != '{' && last != ':')
+        if (last != '[' && last != '{')
             cot_buffer_append(json, ",", 1);
     }
     if (key) {

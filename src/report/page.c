@@ -37,7 +37,7 @@ static void write_title(FILE *stream, const char *title)
 }
 
 /* Only "<" can end a script element, and in JSON it stands only inside strings. */
-static void write_json(FILE *stream, const char *json)
+void cot_continue_page(FILE *stream, const char *json)
 {
     for (const char *bracket; (bracket = strchr(json, '<')); json = bracket + 1) {
         fwrite(json, 1, (size_t)(bracket - json), stream);
@@ -46,18 +46,7 @@ static void write_json(FILE *stream, const char *json)
     fputs(json, stream);
 }
 
-static void write_data(FILE *stream, const cot_page *page)
-{
-    fputs("<script type=\"application/json\" id=\"page-data\">", stream);
-    write_json(stream, page->json);
-    for (size_t i = 0; i < page->member_count; i++) {
-        write_json(stream, cot_buffer_text(&page->members[i]));
-        putc(i + 1 < page->member_count ? ',' : '}', stream);
-    }
-    fputs("</script>\n", stream);
-}
-
-void cot_write_page(FILE *stream, const cot_page *page)
+void cot_begin_page(FILE *stream, const cot_page *page)
 {
     const cot_asset *const styles[] = {&cot_asset_shared_css, page->style, NULL};
     fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -80,9 +69,23 @@ void cot_write_page(FILE *stream, const cot_page *page)
           "preview, save the file and open it in a web browser.</p></noscript>\n",
           stream);
     fwrite(page->body->text, 1, page->body->length, stream);
+    if (page->json) {
+        fputs("<script type=\"application/json\" id=\"page-data\">", stream);
+        cot_continue_page(stream, page->json);
+    }
+}
+
+void cot_end_page(FILE *stream, const cot_page *page)
+{
     if (page->json)
-        write_data(stream, page);
+        fputs("</script>\n", stream);
     write_elements(stream, "script", shared_scripts);
     write_elements(stream, "script", page->scripts);
     fputs("</body>\n</html>\n", stream);
+}
+
+void cot_write_page(FILE *stream, const cot_page *page)
+{
+    cot_begin_page(stream, page);
+    cot_end_page(stream, page);
 }

@@ -2,8 +2,6 @@
 #ifndef COT_REPORT_PAGE_H
 #define COT_REPORT_PAGE_H
 
-#include "base/buffer.h"
-
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -22,13 +20,15 @@ typedef struct {
     const cot_asset *const *scripts; /* in order, then NULL */
     const char *json;                /* any valid JSON, which dom.data() returns; or NULL */
     bool calls_server;               /* the scripts may fetch from the page's own origin */
-    /* Where `json` opens an object, the rest of it: these members, each with its key. */
-    const cot_buffer *members;
-    size_t member_count;
 } cot_page;
 
 /* The page's content security policy lets only these scripts and styles run and nothing load, so
  * style and onclick attributes do nothing. Failed writes show in the stream's error flag. */
 void cot_write_page(FILE *stream, const cot_page *page);
+
+/* The same in steps, for a page whose `json` is only the start of its data. */
+void cot_begin_page(FILE *stream, const cot_page *page);
+void cot_continue_page(FILE *stream, const char *json);
+void cot_end_page(FILE *stream, const cot_page *page);
 
 #endif

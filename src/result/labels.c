@@ -14,7 +14,7 @@ _Static_assert(SAMPLED_ARTICLES <= 8 * sizeof(cot_article_set), "a bit for each 
 
 typedef struct {
     const cot_result *result;
-    cot_lists sampled; /* by community: PMIDs, and in the end rows */
+    cot_lists sampled; /* by community: PMIDs, then rows */
     cot_phrase_uses all;
     cot_label_sample *samples;   /* by community */
     cot_phrase_table candidates; /* of all communities */
@@ -51,12 +51,21 @@ static cot_status read_samples(labeller *state, cot_error *err)
         return err->status;
     thin(&state->sampled);
     const size_t total = cot_lists_total(&state->sampled);
-    uint32_t *pmids = cot_arena_alloc(&state->arena, total, sizeof *pmids);
+    uint32_t *values = state->sampled.values;
+    uint32_t *pmids = cot_arena_alloc(&state->arena, total, sizeof *pmids), rows = 0;
+    uint64_t *places = cot_arena_alloc(&state->arena, total, sizeof *places);
     state->samples = cot_arena_alloc(&state->arena, state->sampled.count, sizeof *state->samples);
-    if (state->arena.failed)
+    for (uint32_t i = 0; places && i < total; i++)
+        places[i] = cot_pair(values[i], i);
+    if (state->arena.failed || !cot_sort_shared(places, total))
         return cot_fail_memory(err);
-    state->all.pmids = memcpy(pmids, state->sampled.values, total * sizeof *pmids);
-    state->all.row_count = (uint32_t)cot_sort_unique_u32(pmids, total);
+    for (size_t i = 0; i < total; i++) {
+        if (rows == 0 || pmids[rows - 1] != cot_pair_first(places[i]))
+            pmids[rows++] = cot_pair_first(places[i]);
+        values[cot_pair_second(places[i])] = rows - 1;
+    }
+    state->all.pmids = pmids;
+    state->all.row_count = rows;
     return cot_phrase_uses_find(&state->all, err);
 }
 
@@ -80,13 +89,9 @@ static cot_status gather_candidates(void *context, cot_piece piece, cot_error *e
 {
     const labeller *state = context;
     for (uint32_t c = (uint32_t)piece.first; c < piece.end; c++) {
-        uint32_t *rows = state->sampled.values + state->sampled.offsets[c];
         cot_label_sample *sample = &state->samples[c];
-        *sample =
-            (cot_label_sample){&state->all, rows, (uint32_t)cot_lists_length(&state->sampled, c)};
-        for (uint32_t i = 0; i < sample->row_count; i++)
-            rows[i] =
-                (uint32_t)cot_lower_bound_u32(state->all.pmids, state->all.row_count, rows[i]);
+        *sample = (cot_label_sample){&state->all, cot_lists_at(&state->sampled, c),
+                                     (uint32_t)cot_lists_length(&state->sampled, c)};
         find_leading_genes(state, c, sample);
         if (cot_gather_candidates(sample, err) != COT_OK)
             return err->status;
