@@ -19,7 +19,7 @@
 enum { TRIES = 2 };
 
 /* Where groups keep being put off, rounds shrink by halves to so many for each that is settled. */
-enum { GROWN_PER_SETTLED = 4, MOST_GROWN_AT_ONCE = 1024 };
+enum { GROWN_PER_SETTLED = 4, MOST_GROWN_AT_ONCE = 4096 };
 
 static const float NEARLY_BEST = 0.95F;
 
