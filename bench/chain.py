@@ -2,7 +2,7 @@
 
 The jobs run on a private Slurm on loopback, which needs root, or with --here on this site's, for
 which TMPDIR must be shared with the nodes. Other options go to slurm/submit. The full run takes
-about 10 CPU minutes and 12 GB.
+about 10 CPU minutes and 14 GB.
 """
 
 import argparse
@@ -31,7 +31,7 @@ DOWNLOADS = {
     "mesh/descriptors.xml.gz": DATA / "pubmed/other-formats/mesh/descriptors.xml.gz",
     "reactome/ReactomePathways.gmt": DATA / "gene-sets/reactome.gmt",
 }
-# At the full size, every article together is about as large as Medline's largest topics.
+# At the full size, every article together outnumbers Medline's largest topics.
 LARGEST_TOPIC = "everything"
 
 # Stands in for the program. A job's name and arguments say what a cost belongs to.
@@ -118,7 +118,7 @@ def topic_rows(work: Path, topics: list[str]) -> Iterator[list[object]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--records", type=int, default=4_000_000)
+    parser.add_argument("--records", type=int, default=7_000_000)
     parser.add_argument("--quick", action="store_true", help="60,000 records")
     parser.add_argument("--baseline", type=Path, help="use these files of that many records")
     parser.add_argument("--here", action="store_true", help="submit to this site's Slurm")
