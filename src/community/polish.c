@@ -10,10 +10,6 @@
 /* A move must gain this share of the node's mass squared, so that rounding cannot cause cycles. */
 static const double LEAST_GAIN = 1e-9;
 
-/* A shrunk graph that keeps this share of its nodes as parts would hardly change in another round.
- */
-static const double SETTLED_SHARE = 0.875;
-
 enum { PREFETCHED_TIES = 16, PREFETCH_NODES = 4 };
 
 /* Each array has one item for every vertex of the first, largest graph. */
@@ -233,10 +229,10 @@ static cot_status optimise(polisher *p, const cot_tie_graph *graph, cot_error *e
         move_nodes(p, graph);
         cot_renumber(p->groups, graph->count, p->scratch, graph->count);
         const uint32_t part_count = find_parts(p, graph);
+        if (part_count == graph->count)
+            break;
         for (uint32_t v = 0; v < vertex_count; v++)
             p->nodes[v] = p->parts[p->nodes[v]];
-        if (part_count >= (graph == &shrunk.graph ? SETTLED_SHARE : 1) * graph->count)
-            break;
         /* In place: a part's number is never above that of its first node. */
         for (uint32_t node = 0, part = 0; node < graph->count; node++)
             if (p->parts[node] == part)
