@@ -119,12 +119,12 @@ def topic_rows(work: Path, topics: list[str]) -> Iterator[list[object]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--records", type=int, default=7_000_000)
-    parser.add_argument("--quick", action="store_true", help="60,000 records")
+    parser.add_argument("--quick", action="store_true", help="400,000 records")
     parser.add_argument("--baseline", type=Path, help="use these files of that many records")
     parser.add_argument("--here", action="store_true", help="submit to this site's Slurm")
     parser.add_argument("--keep", type=Path, help="work in this new folder, and leave it")
     options, for_submit = parser.parse_known_args()
-    records = 60_000 if options.quick else options.records
+    records = 400_000 if options.quick else options.records
     print(hardware())
     with ExitStack() as stack:
         work = Path(options.keep or stack.enter_context(tempfile.TemporaryDirectory())).resolve()
