@@ -30,6 +30,21 @@ size_t cot_piece_size(size_t count, size_t least)
                    least);
 }
 
+/* The first piece is spawned last, as a waiting thread begins with its newest task. libomp passes a
+ * finished task's memory to other threads unseen by ThreadSanitizer, which takes that for a race.
+ */
+__attribute__((no_sanitize("thread"))) static void
+spawn_pieces(size_t count, size_t piece_size, void (*work)(void *context, cot_piece piece),
+             void *context)
+{
+    const size_t piece_count = cot_piece_count(count, piece_size);
+    for (size_t i = 1; i <= piece_count; i++) {
+#pragma omp task firstprivate(work) /* clang 14 crashes if left to infer it */
+        work(context, piece_at(i % piece_count, count, piece_size));
+    }
+#pragma omp taskwait
+}
+
 void cot_share(size_t count, size_t piece_size, void (*work)(void *context, cot_piece piece),
                void *context)
 {
@@ -39,12 +54,7 @@ void cot_share(size_t count, size_t piece_size, void (*work)(void *context, cot_
     if (piece_count == 1) {
         work(context, piece_at(0, count, piece_size));
     } else if (omp_get_level() > 0) {
-        /* The first piece is spawned last, as a waiting thread begins with its newest task. */
-        for (size_t i = 1; i <= piece_count; i++) {
-#pragma omp task firstprivate(work) /* clang 14 crashes if left to infer it */
-            work(context, piece_at(i % piece_count, count, piece_size));
-        }
-#pragma omp taskwait
+        spawn_pieces(count, piece_size, work, context);
     } else {
 #pragma omp parallel for schedule(dynamic)
         for (size_t i = 0; i < piece_count; i++)
