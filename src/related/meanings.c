@@ -227,7 +227,7 @@ static cot_status learn(learning *job, uint32_t count, cot_error *err)
             cot_pairs_add(&job->pieces, block, entry);
     job->recent_mask =
         SIZE_MAX >>
-        __builtin_clzll(COT_MIN(job->pieces.count * ENTRIES_PER_PIECE / 4, MOST_RECENT));
+        __builtin_clzll(COT_MIN(job->pieces.count * ENTRIES_PER_PIECE / 4, MOST_RECENT) | 1);
     job->recent = cot_alloc_sparse(job->recent_mask + 1, sizeof *job->recent);
     if (job->pieces.failed || !job->recent)
         return cot_fail_memory(err);

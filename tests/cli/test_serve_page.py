@@ -74,6 +74,7 @@ def test_hits_and_saved_tables_follow_the_ticks(page, server):
     assert page.texts("#hits .badge").count("1 shared kernel") == 1
 
     page.type("#cutoff", "0.9", Keys.ENTER)
+    page.run("arguments[0].remove()", page.find("#hits h2"))  # so that only a new answer counts
     page.type("#related-view input", "alpha7x", Keys.ENTER)
     page.find("#kernel-heading", "THA1: 1 of")
     wanted = wanted_hits(server, kernels=[AWKWARD], cutoff=0.9)
