@@ -10,7 +10,7 @@
 #include "text/term_matrix.h"
 #include "text/words.h"
 
-enum { KERNELS_PER_PIECE = 64, ENTRIES_PER_PIECE = 4096, BATCH = 256, HEADING_SEED = 1 };
+enum { KERNELS_PER_PIECE = 64, ENTRIES_PER_PIECE = 4096, BATCH = 256 };
 
 enum { MOST_RECENT = (1 << 22) - 1 };
 enum { DENSE_SHARE = 3 }; /* where one in so many articles is a kernel, all terms get numbers */
@@ -131,7 +131,7 @@ static bool hash_term(const cot_segment *segment, uint32_t entry, cot_bytes spel
     if (!cot_entry_within(entry, cot_entries_of(segment, COT_ENTRY_HEADING)))
         return false;
     const char *name = spelling.data, *tab = memrchr(name, '\t', spelling.size);
-    *hash = cot_hash(name, tab ? (size_t)(tab - name) : 0, HEADING_SEED);
+    *hash = cot_hash_of_kind(name, tab ? (size_t)(tab - name) : 0, 1);
     return true;
 }
 
@@ -175,7 +175,7 @@ static cot_status look_up_batch(learning *job, uint32_t block, cot_entry_range r
         const bool is_word = cot_entry_within(entries[i], cot_entries_of(segment, COT_ENTRY_WORD));
         const bool is_heading =
             cot_entry_within(entries[i], cot_entries_of(segment, COT_ENTRY_HEADING));
-        keys[i] = cot_hash(spelling.data, spelling.size, is_word + 2U * is_heading);
+        keys[i] = cot_hash_of_kind(spelling.data, spelling.size, is_word + 2U * is_heading);
         __builtin_prefetch((const void *)recent_slot(job, keys[i]));
     }
     wanted = recall_spellings(job, meanings, entries, keys, wanted);

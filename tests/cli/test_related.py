@@ -618,3 +618,18 @@ def test_real_articles_relate_apoptosis_and_mismatch_repair_genes(coterie, data,
         for options in ([], ["--without-shared"]):
             table = coterie("related", "--index", tmp_path, gene, "--top", 15, *options).stdout
             assert known <= {row["symbol"] for row in parse_table(table)}
+
+
+def test_keywords_are_never_taken_for_words_of_like_spelling(coterie, tmp_path):
+    draw = random.Random(1)
+    words = [f"{letter}{number}" for letter in "qxz" for number in range(10, 100)]
+    rows = [(p, *(" ".join(draw.sample(words, 9)) for _ in range(3))) for p in range(1, 301)]
+    table = write_table(tmp_path / "r.tsv", "pmid symbol", [(row[0], "THA1") for row in rows])
+    genes = write_table(tmp_path / "genes.tsv", "gene_id symbol", [(1, "THA1")])
+    found = []
+    for last in ("keywords", "unused"):
+        articles = write_table(tmp_path / f"{last}.tsv", f"pmid title abstract {last}", rows)
+        coterie("index", "--genes", genes, "-o", tmp_path / last, articles)
+        coterie("related", "--index", tmp_path / last, "--build", "--references", table)
+        found.append(stored(tmp_path / last)["search/similarities"])
+    np.testing.assert_equal(*found)
