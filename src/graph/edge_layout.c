@@ -31,7 +31,7 @@
     "p|p value|p val|p adj|adj p val|p val adj|q|q value|fdr|distance|dist|length|cost|pmid|"      \
     "pubmed id|year|time|timestamp|rank|id|key|sign"
 #define TYPES "interaction|interaction type|type|relation|relationship|edge type|predicate|effect"
-#define ROW_NUMBERS "|unnamed: 0|index|suid|edge id"
+#define ROW_NUMBERS "|unnamed: 0|unnamed: 0.1|index|suid|edge id"
 
 const char cot_edge_header_names[] = NAMED_ENDS(AS_NAMES) WEIGHTS "|suid|shared name";
 const char cot_edge_header_names_and_numbered[] =
@@ -202,32 +202,109 @@ static bool read_whole(const sample *in, size_t row, size_t column, uint64_t *nu
     return cot_parse_whole(cot_grid_cell(in->grid, row, column), UINT32_MAX, number);
 }
 
-/* Whether there are three columns of whole numbers, of which the first need not be the sources. A
- * path, and a column of one value, are edges with weights. */
+static bool has_three_whole_columns(const sample *in)
+{
+    return kind_of(in, 0) == COT_COLUMN_WHOLE && kind_of(in, 1) == COT_COLUMN_WHOLE &&
+           kind_of(in, 2) == COT_COLUMN_WHOLE;
+}
+
+/* The rows in which the next column is not one more than this one. */
+static size_t count_off_path(const sample *in, size_t column)
+{
+    size_t count = 0;
+    for (size_t row = in->named; row < in->grid->count; row++) {
+        uint64_t own = 0, next = 0;
+        count += !read_whole(in, row, column, &own) || !read_whole(in, row, column + 1, &next) ||
+                 next != own + 1;
+    }
+    return count;
+}
+
+/* Whether the first two columns walk along a path or ring, and the next two do not. */
+static bool is_weighted_path(const sample *in)
+{
+    const size_t off_first = count_off_path(in, 0);
+    return off_first <= 1 && count_off_path(in, 1) > (off_first == 0);
+}
+
+/* Whether there are three columns of whole numbers, of which the first need not be the sources. */
 static bool has_three_like_columns(const sample *in)
 {
-    bool alike = true;
-    for (int column = 0; column < 3; column++)
-        alike = alike && kind_of(in, column) == COT_COLUMN_WHOLE &&
-                count_shared(in, column, column) > 1;
-    size_t steps[2] = {0, 0}; /* rows in which a column is one more than the last */
-    for (size_t row = in->named; alike && row < in->grid->count; row++)
-        for (size_t column = 0; column < 2; column++) {
-            uint64_t own = 0, next = 0;
-            steps[column] += read_whole(in, row, column, &own) &&
-                             read_whole(in, row, column + 1, &next) && next == own + 1;
-        }
-    const size_t rows = in->grid->count - in->named;
-    return alike && (steps[0] + 1 < rows || steps[1] == rows);
+    return has_three_whole_columns(in) && !is_weighted_path(in) && count_shared(in, 0, 0) > 1 &&
+           count_shared(in, 1, 1) > 1 && count_shared(in, 2, 2) > 1;
+}
+
+static bool rises(const sample *in)
+{
+    bool rising = in->grid->count - in->named >= FEWEST_NUMBERED_ROWS;
+    uint64_t own = 0, last = 0;
+    for (size_t row = in->named; rising && row < in->grid->count; row++, last = own)
+        rising = read_whole(in, row, 0, &own) && (row == in->named || own > last);
+    return rising;
+}
+
+/* Whether the first column counts the rows, from 0 or 1. */
+static bool counts_rows(const sample *in)
+{
+    uint64_t first = 0, own = 0;
+    bool counting = read_whole(in, in->named, 0, &first) && first <= 1;
+    for (size_t row = in->named; counting && row < in->grid->count; row++)
+        counting = read_whole(in, row, 0, &own) && own == first + row - in->named;
+    return counting;
+}
+
+/* Whether the rows may be counted, with a hub in one column and its leaves in another. */
+static bool may_be_numbered_star(const sample *in)
+{
+    if (!has_three_whole_columns(in) || !counts_rows(in))
+        return false;
+    const size_t second = count_shared(in, 1, 1), third = count_shared(in, 2, 2);
+    return COT_MIN(second, third) == 1 && COT_MAX(second, third) == in->grid->count - in->named;
 }
 
 static bool may_number_rows(const sample *in)
 {
-    bool rises = in->grid->count - in->named >= FEWEST_NUMBERED_ROWS;
-    uint64_t own = 0, last = 0;
-    for (size_t row = in->named; rises && row < in->grid->count; row++, last = own)
-        rises = read_whole(in, row, 0, &own) && (row == in->named || own > last);
-    return rises && has_three_like_columns(in);
+    return rises(in) &&
+           (has_three_like_columns(in) || (may_be_numbered_star(in) && !is_weighted_path(in)));
+}
+
+/* Whether two columns go up and down together, as a gene's counts in two samples do. */
+static bool move_together(const sample *in, size_t column)
+{
+    size_t together = 0, apart = 0;
+    uint64_t own[2] = {0, 0}, last[2] = {0, 0};
+    for (size_t row = in->first; row < in->grid->count; row++) {
+        if (!read_whole(in, row, column, &own[0]) || !read_whole(in, row, column + 1, &own[1]))
+            return false;
+        if (own[0] != last[0] && own[1] != last[1])
+            ++*((own[0] > last[0]) == (own[1] > last[1]) ? &together : &apart);
+        memcpy(last, own, sizeof last);
+    }
+    return together >= FEWEST_COUNTED_ROWS && together > 3 * apart;
+}
+
+/* Whether the columns from `start` on look like the values of the genes that name the rows. */
+static bool holds_samples(const sample *in, int start)
+{
+    if (!holds_numbers(in, start + 1))
+        return false;
+    if (start > 0 && holds_numbers(in, start) && !counts_rows(in) &&
+        !cot_is_named(name_of(in, start), "0|v1|x1") && !cot_names_vertices(name_of(in, start)))
+        return true; /* the row numbers are Gene IDs */
+    return holds_numbers(in, start + 2) &&
+           (holds_numbers(in, start) ? kind_of(in, start) == COT_COLUMN_WHOLE &&
+                                           kind_of(in, start + 1) == COT_COLUMN_NUMBERS
+                                     : move_together(in, (size_t)start + 1));
+}
+
+/* The leading columns that the header gives as row numbers: a frame saved twice has two. */
+static int count_numbering_columns(const sample *in)
+{
+    int count = 0;
+    while (in->named && cot_is_named(name_of(in, count), ROW_NUMBERS) &&
+           kind_of(in, count) == COT_COLUMN_WHOLE)
+        count++;
+    return count;
 }
 
 /* Whether the rows may be names with their counts. */
@@ -238,16 +315,16 @@ static bool may_hold_values(const sample *in, cot_edge_columns columns)
         return is_long && holds_numbers(in, columns.target + 1) &&
                holds_numbers(in, columns.target + 2);
     return !holds_numbers(in, columns.source) ||
-           (columns.source == 0 &&
-            (in->named ? in->grid->width > 2 : is_long && has_three_like_columns(in)));
+           (columns.source == count_numbering_columns(in) &&
+            (in->named ? in->grid->width > 2U + (size_t)columns.source
+                       : is_long && has_three_like_columns(in)));
 }
 
 static cot_status find_ends(const sample *in, cot_edge_columns *columns, cot_error *err)
 {
     if (find_named_ends(in, columns))
         return COT_OK;
-    const int start = in->named && cot_is_named(name_of(in, 0), ROW_NUMBERS) &&
-                      kind_of(in, 0) == COT_COLUMN_WHOLE;
+    const int start = count_numbering_columns(in);
     const char *doubt =
         names_rows_and_columns(in) ? FAULTY_MATRIX
         : lists_neighbours(in)
@@ -256,6 +333,9 @@ static cot_status find_ends(const sample *in, cot_edge_columns *columns, cot_err
         : start == 0 && may_number_rows(in)
             ? "the first column rises from row to row, so it may number the edges or name their "
               "sources; name the columns 'source' and 'target' in a header"
+        : holds_samples(in, start)
+            ? "the numbers look like a table of counts; if the rows are edges, name the columns "
+              "'source' and 'target' in a header"
             : NULL;
     if (!doubt && find_sharing_ends(in, start, columns))
         return COT_OK;
@@ -300,6 +380,17 @@ static void find_weight(const sample *in, bool known_header, cot_edge_columns *c
     }
 }
 
+bool cot_opens_as_pandas(const cot_grid *opening)
+{
+    bool counting = opening->rows[0].count >= 2;
+    for (size_t column = 0; counting && column < opening->rows[0].count; column++) {
+        uint64_t number = 0;
+        counting = cot_parse_whole(cot_grid_cell(opening, 0, column), UINT32_MAX, &number) &&
+                   number == column;
+    }
+    return counting;
+}
+
 /* A word above numbers, or the empty corner above a data frame's row numbers. */
 static bool is_plainly_header(const cot_grid *grid)
 {
@@ -308,14 +399,11 @@ static bool is_plainly_header(const cot_grid *grid)
         const char *cell = cot_grid_cell(grid, 0, column);
         if (column == 0 && !*cell && grid->rows[0].count > 2 && kind != COT_COLUMN_EMPTY)
             return true;
-        if (column >= 2 && is_word(cell) &&
+        if ((column >= 2 ? is_word(cell) : grid->width > 2 && cot_names_vertices(cell)) &&
             (kind == COT_COLUMN_WHOLE || kind == COT_COLUMN_NUMBERS))
             return true;
     }
-    /* The names that pandas gives to unnamed columns. */
-    return strcmp(cot_grid_cell(grid, 0, 0), "0") == 0 &&
-           strcmp(cot_grid_cell(grid, 0, 1), "1") == 0 &&
-           cot_grid_kind(grid, 1, 0) == COT_COLUMN_WORDS &&
+    return cot_opens_as_pandas(grid) && cot_grid_kind(grid, 1, 0) == COT_COLUMN_WORDS &&
            cot_grid_kind(grid, 1, 1) == COT_COLUMN_WORDS;
 }
 
@@ -358,6 +446,11 @@ cot_status cot_find_edge_layout(const cot_table *table, const cot_grid *opening,
     layout->may_hold_values = !layout->joined && !named_ends && may_hold_values(&in, *columns);
     if (!in.named && (columns->weight >= 0 || opening->count == 1))
         layout->first_row = COT_FIRST_ROW_EDGE;
+    /* A path with one weight throughout is the same file. */
+    if (!named_ends && columns->source == 0 && rises(&in) && may_be_numbered_star(&in))
+        cot_log_warning("%s: taking the first column as sources, though it counts the rows; if it "
+                        "only numbers them, name the columns 'source' and 'target' in a header",
+                        in.path);
     if (!layout->joined && !named_ends &&
         (in.named || opening->width > 2U + (columns->weight >= 0)))
         cot_log_info("%s: taking columns %d and %d as the ends of the edges%s", in.path,

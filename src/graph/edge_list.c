@@ -100,7 +100,12 @@ static cot_status settle_first_row(const char *path, const cot_grid *opening,
     const char *source = cot_grid_cell(opening, 0, (size_t)columns.source);
     const char *target = cot_grid_cell(opening, 0, (size_t)columns.target);
     const cot_first_row verdict = cot_judge_first_row(source, target, builder);
-    if (verdict == COT_FIRST_ROW_EDGE)
+    if (verdict == COT_FIRST_ROW_LONE_EDGE)
+        cot_log_warning("%s:%" PRIu64
+                        ": taking '%.40s %.40s' as an edge, though neither name comes "
+                        "again; if it is a header, put 'source target' in its place",
+                        path, opening->rows[0].line, source, target);
+    if (verdict == COT_FIRST_ROW_EDGE || verdict == COT_FIRST_ROW_LONE_EDGE)
         return cot_add_named_edge(builder, source, target, 1, "", err);
     if (verdict == COT_FIRST_ROW_UNCLEAR)
         return cot_fail(err, COT_ERR_INPUT,
@@ -109,6 +114,19 @@ static cot_status settle_first_row(const char *path, const cot_grid *opening,
                         path, opening->rows[0].line, source, target);
     cot_log_warning("%s: taking the row '%.40s %.40s' as a header", path, source, target);
     return COT_OK;
+}
+
+/* The row "0 1" is as often an edge as a header; but a header's 0 is no vertex of the others. */
+static void doubt_pandas_header(const char *path, const cot_graph_builder *builder)
+{
+    const uint32_t zero = cot_names_find(&builder->names, "0", 1);
+    size_t degree = 0;
+    for (size_t e = 0; e < builder->edge_count; e++)
+        degree += builder->edges[e].source == zero || builder->edges[e].target == zero;
+    if (degree == 1 && builder->edge_count > COT_TELLING_EDGES)
+        cot_log_warning("%s: taking the first row as an edge, though its vertex 0 has no other; if "
+                        "it is the header that pandas writes, put 'source target' in its place",
+                        path);
 }
 
 /* Genes with a count in each of one or two samples would pass for edges to numbered vertices. */
@@ -179,8 +197,12 @@ static cot_status read_edges(cot_table *table, const cot_grid *opening, cot_grap
     const char *path = cot_input_path(cot_table_input(table));
     if (status == COT_OK && layout.may_hold_values)
         status = check_sources_recur(path, builder, err);
-    return status == COT_OK && deferred ? settle_first_row(path, opening, columns, builder, err)
-                                        : status;
+    if (status == COT_OK && deferred)
+        status = settle_first_row(path, opening, columns, builder, err);
+    if (status == COT_OK && layout.first_row != COT_FIRST_ROW_HEADER &&
+        cot_table_separator(table) != ' ' && cot_opens_as_pandas(opening))
+        doubt_pandas_header(path, builder);
+    return status;
 }
 
 static cot_status read_table(cot_table *table, cot_graph_builder *builder, cot_error *err)

@@ -16,7 +16,7 @@
 /* Each of these is also a gene, or a likely name of a vertex. */
 #define DOUBTFUL_NAMES "src|dst|tf|id1|id2"
 
-enum { COMPARED_VERTICES = 2000, TELLING_EDGES = 20 };
+enum { COMPARED_VERTICES = 2000 };
 
 static const char DIGITS[] = "0123456789";
 
@@ -27,7 +27,7 @@ static bool starts_word(const char *at, size_t length)
            islower((unsigned char)at[length - 1]) && strncmp(at + length, "RNA", 3) != 0;
 }
 
-static bool holds_header_word(const char *name)
+bool cot_names_vertices(const char *name)
 {
     for (const char *at = name; *at;) {
         char word[16] = "";
@@ -112,12 +112,12 @@ cot_first_row cot_judge_first_row(const char *source, const char *target, cot_gr
 {
     const cot_names *vertices = &rest->names;
     const size_t others = COT_MIN(vertices->count, COMPARED_VERTICES);
-    const bool words_tell = 10 * count_with(vertices, others, holds_header_word) <= others;
+    const bool words_tell = 10 * count_with(vertices, others, cot_names_vertices) <= others;
     int recurring = 0, telling = 0, doubtful = 0, plain = 0, numbers = 0;
     for (int end = 0; end < 2; end++) {
         const char *name = end ? target : source;
         recurring += cot_names_find(vertices, name, strlen(name)) != COT_NONE;
-        telling += words_tell && holds_header_word(name);
+        telling += words_tell && cot_names_vertices(name);
         doubtful += cot_is_named(name, DOUBTFUL_NAMES);
         plain += is_plain_word(name);
         numbers += cot_is_number(name);
@@ -151,8 +151,8 @@ cot_first_row cot_judge_first_row(const char *source, const char *target, cot_gr
     if ((pair || before_last == 0) && continues_series(vertices, others, source, before_last))
         return COT_FIRST_ROW_EDGE;
     /* Words in capitals are spelled as symbols are, but would be the only two that stand apart. */
-    return words || pair ||
-                   (only_letters && rest->edge_count >= TELLING_EDGES && !has_lone_edge(rest))
-               ? COT_FIRST_ROW_UNCLEAR
-               : COT_FIRST_ROW_EDGE;
+    const bool is_long = rest->edge_count >= COT_TELLING_EDGES;
+    if (words || pair || (only_letters && is_long && !has_lone_edge(rest)))
+        return COT_FIRST_ROW_UNCLEAR;
+    return numbers == 0 && is_long ? COT_FIRST_ROW_LONE_EDGE : COT_FIRST_ROW_EDGE;
 }

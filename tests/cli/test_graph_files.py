@@ -115,6 +115,7 @@ def adjacency(corner, separator=",", absent="0", named=True):
         spelled("{a} {w} {b}"),
         spelled("{i},{a},{b},{w}"),
         ",0,1,2\n" + spelled("{i},{a},{b},{w}"),
+        ",Unnamed: 0,a,b,w\n" + spelled("{i},{i},{a},{b},{w}"),
         "0,1,2\n" + spelled("{a},{b},{w}"),
         '"Var1" "Var2" "Freq"\n' + spelled('"{n}" "{a}" "{b}" {w}'),
         "TF,target,importance,source\n" + spelled("{a},{b},{w},TRRUST"),
@@ -189,6 +190,18 @@ def test_edges_that_resemble_something_else(edges_of, content):
     assert edges_of(content) == {tuple(sorted(row.split()[:2])) for row in content.splitlines()}
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        ",Unnamed: 0,a,b\n0,0,1,7\n1,1,1,8\n2,2,1,9\n",
+        ",0,1\n4,1,7\n17,1,8\n9,1,9\n",
+        ",gene_x,gene_y\n4,1,7\n17,1,8\n9,1,9\n",
+    ],
+)
+def test_a_star_of_numbers_behind_a_data_frames_row_numbers(edges_of, content):
+    assert edges_of(content) == {("1", "7"), ("1", "8"), ("1", "9")}
+
+
 def test_sif(read_graph):
     assert read_graph("A binds B C\nB binds C\nE\nC binds D\n", "net.SIF") == UNWEIGHTED
     assert read_graph("A pp B C\nB pp C\nC pd D\n") == UNWEIGHTED
@@ -234,6 +247,9 @@ def test_character_references_and_weights_as_text(read_graph):
         ("A B 1\nB C 0\nC D 0\n", "dropped 2 edges with a weight of 0"),
         ("A B {}\nB C {'weight': 0}\n", "dropped 1 edges with a weight of 0"),
         ("A,Tp53\nA,TP53\n", "'TP53' and 'Tp53' differ only in case"),
+        ("HUB,SPOKE\n" + "".join(f"MYO{i},RAB{i}\n" for i in range(20)), "neither name comes"),
+        ("0,1\n" + "".join(f"1,{i}\n" for i in range(2, 30)), "header that pandas writes"),
+        ("1,2,1\n2,3,1\n3,4,1\n", "though it counts the rows"),
         ("A,B\nB,NA\n", "dropped 1 edges with a missing name"),
         (GML.format("A", "A", ""), "not every vertex has a 'label' of its own"),
         (XML + XML_EDGE.format("") + '<node id="n"><graph></graph></node>' + XML_END, "2 graphs"),
@@ -297,6 +313,14 @@ def test_a_stray_quote_in_a_comment_opens_no_text(read_graph):
         ("".join(f"G{i % 29},{i % 4},{i + 1}\n" for i in range(30)), "table of counts"),
         ("".join(f"ID{i},G{i},{i + 1},7\n" for i in range(30)), "table of counts"),
         ("0,1,2\n1,2,3\n2,3,4\n3,4,5\n", "may number the edges"),
+        ("0,1,2\n1,1,3\n2,1,4\n3,1,5\n", "may number the edges"),
+        ("1,80,7157\n2,95,7157\n3,12,7157\n", "may number the edges"),
+        ("0,1,2\n1,2,3\n2,3,4\n3,4,1\n", "may number the edges"),
+        (",ctrl,treated\n7157,10,25\n10,4,3\n672,9,9\n", "table of counts"),
+        (",id,ctrl,treated\n0,7157,10,25\n1,10,4,3\n2,672,9,9\n", "table of counts"),
+        ("gene,0,24\n7157,10,25\n10,4,3\n672,9,9\n", "table of counts"),
+        ("7157,10.5,25\n10,4.25,3\n672,9,9.5\n", "table of counts"),
+        ("".join(f"G{i % 9},{i * 7 % 30},{i * 7 % 30 + i % 3}\n" for i in range(30)), "of counts"),
         ("TF TG\nTF KRAS\n", "may be a header"),
         ("N0 N1\nKRAS BRAF\n", "may be a header"),
         ("TP53\t10\t25\nKRAS\t4\t3\n", "as in a table of counts"),
