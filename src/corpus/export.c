@@ -39,7 +39,8 @@ static bool opens_with(const char *text, const char *const *openings)
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-bool cot_export_is_missing(const char *text)
+/* Whether the text only stands for a missing value, as NA and [No abstract available] do. */
+static bool is_missing(const char *text)
 {
     return cot_is_missing_name(text) ||
            is_among(text, LIST("None", "null", "No abstract", "No abstract available",
@@ -52,7 +53,7 @@ bool cot_export_pmid(const char *text, uint32_t *pmid)
     if (cot_parse_pmid(text, pmid))
         return true;
     *pmid = cot_labelled_pmid(text);
-    return *pmid != 0 || cot_export_is_missing(text) || strcmp(text, "0") == 0 ||
+    return *pmid != 0 || is_missing(text) || strcmp(text, "0") == 0 ||
            opens_with(text, LIST("EMBASE ", "CINAHL ", "ICTRP ", "CTgov ", "WOS:"));
 }
 
@@ -92,7 +93,7 @@ void cot_export_take(cot_export *export, cot_draft *draft, cot_export_field fiel
 {
     unsigned *flags = &draft->article.flags;
     export->has_abstracts |= field == COT_EXPORT_ABSTRACT;
-    if (cot_export_is_missing(text))
+    if (is_missing(text))
         return;
     switch (field) {
     case COT_EXPORT_TITLE:

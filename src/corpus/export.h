@@ -36,9 +36,6 @@ typedef struct {
     char odd_date[48]; /* the first that cost an article its year */
 } cot_export;
 
-/* Whether the text only stands for a missing value, as NA and [No abstract available] do. */
-bool cot_export_is_missing(const char *text);
-
 /* Sets the PMID from digits, a labelled PMID or PubMed's address, and to 0 for a missing one or
  * another database's number. False for anything else. */
 bool cot_export_pmid(const char *text, uint32_t *pmid);

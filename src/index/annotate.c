@@ -223,17 +223,12 @@ static uint64_t key_of(const cot_annotator *annotator, const cot_stored_segment 
     return cot_hash(parts, sizeof parts, 0);
 }
 
-bool cot_annotation_is_current(const cot_annotator *annotator, const cot_stored_segment *segment)
-{
-    return cot_ref_is_set(&segment->genes) && segment->genes.key == key_of(annotator, segment);
-}
-
 static cot_status annotate(const cot_annotator *annotator, const cot_batch *batch,
                            cot_stored_segment *segment, cot_error *err)
 {
     const char *folder = annotator->folder->path;
     const uint64_t key = key_of(annotator, segment);
-    if (cot_annotation_is_current(annotator, segment) ||
+    if ((cot_ref_is_set(&segment->genes) && segment->genes.key == key) ||
         cot_pending_find(annotator->folder, COT_FILE_GENES, key, &segment->genes))
         return COT_OK;
 

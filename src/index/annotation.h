@@ -39,8 +39,6 @@ typedef struct {
     uint64_t links_key;
 } cot_annotator;
 
-bool cot_annotation_is_current(const cot_annotator *annotator, const cot_stored_segment *segment);
-
 /* Brings segment->genes up to date, from pending work if there is any. A genes file that the
  * segment has already must come from the same tagger: its mentions are copied. */
 COT_MUST_USE cot_status cot_annotate(const cot_annotator *annotator, cot_stored_segment *segment,

@@ -20,7 +20,8 @@ typedef struct {
     cot_arena arena;
 } contrast;
 
-double cot_contrast_p(const uint64_t hits[2], const uint64_t sizes[2])
+/* Fisher's exact test for `hits` of `sizes` articles: twice the smaller tail. */
+static double two_sided_p(const uint64_t hits[2], const uint64_t sizes[2])
 {
     const uint64_t marked = hits[0] + hits[1], all = sizes[0] + sizes[1];
     return fmin(1, 2 * fmin(cot_hypergeometric_tail(hits[0], sizes[0], marked, all),
@@ -49,7 +50,7 @@ static cot_status test_all(contrast *c, uint32_t gene_count, cot_error *err)
 {
     for (uint32_t g = 0; g < gene_count; g++)
         if (c->hits[g][0] + c->hits[g][1] > 0) {
-            c->p[c->count] = cot_contrast_p(c->hits[g], c->sizes);
+            c->p[c->count] = two_sided_p(c->hits[g], c->sizes);
             c->tested[c->count++] = g;
         }
     return cot_false_discovery_rates(c->p, c->count, c->count, c->q, err);

@@ -12,9 +12,6 @@ typedef struct {
     cot_ledger ledger;
 } cot_sample;
 
-/* Fisher's exact test for `hits` of `sizes` articles: twice the smaller tail. */
-double cot_contrast_p(const uint64_t hits[2], const uint64_t sizes[2]);
-
 /* Both take `genes` by gene. This fills the years and trends, in the ranking too. */
 COT_MUST_USE cot_status cot_find_trends(const cot_ledger *ledger, cot_ranked_gene *genes,
                                         cot_ranking *ranking, cot_error *err);
