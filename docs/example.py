@@ -34,7 +34,7 @@ Graph = struct(
     edge_count=c_uint32,
     names=POINTER(c_char_p),
     other_arrays=c_void_p * 5,
-    scored=c_bool,
+    weight_kind=c_int,
 )
 Options = struct(method=c_int, paper=c_bool, runs=c_uint32, seed=c_uint64, grain=c_double)
 Communities = struct(

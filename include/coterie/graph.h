@@ -12,6 +12,12 @@ typedef struct {
     uint32_t source, target; /* source < target */
 } cot_edge;
 
+typedef enum {
+    COT_WEIGHTS_PLAIN,
+    COT_WEIGHTS_SCORES,     /* link scores, from 0 to 1, as in a result's network.tsv */
+    COT_WEIGHTS_FROM_SCORES /* the strengths of a shaping graph; a job takes these as plain */
+} cot_weight_kind;
+
 /* Owns its arrays; read-only once built, so threads may share it. Vertices read from a file or an
  * index are numbered in byte order of their names, which makes results independent of the order of
  * input lines. */
@@ -23,7 +29,7 @@ typedef struct {
     /* Vertex v's neighbours, ascending, are neighbours[offsets[v]] up to neighbours[offsets[v +
      * 1]]; edge_numbers says which edge each of them is. */
     uint32_t *offsets, *neighbours, *edge_numbers;
-    bool scored; /* the weights are link scores, or are made from them */
+    cot_weight_kind weight_kind;
 } cot_graph;
 
 /* Copies edges in any order and direction. Loops are dropped, and a repeated edge keeps its largest

@@ -24,5 +24,5 @@ cot_recipe cot_recipe_for(const cot_graph *graph, const cot_community_options *o
                         .coassignment = !options->paper,
                         .guests = own,
                         .crossing = own,
-                        .has_scores = graph->scored};
+                        .has_scores = graph->weight_kind != COT_WEIGHTS_PLAIN};
 }

@@ -49,7 +49,7 @@ cot_status cot_graph_builder_finish(cot_graph_builder *builder, cot_graph *graph
             (cot_edge){rank[builder->edges[e].source], rank[builder->edges[e].target]};
     status = cot_graph_from_edges(count, builder->edges, builder->weights, builder->edge_count,
                                   graph, err);
-    graph->scored = builder->scored;
+    graph->weight_kind = builder->scored ? COT_WEIGHTS_SCORES : COT_WEIGHTS_PLAIN;
     if (status == COT_OK && !(graph->names = cot_names_pack(&builder->names, order))) {
         cot_graph_free(graph);
         status = cot_fail_memory(err);
@@ -72,7 +72,8 @@ cot_status cot_graph_copy_named(const cot_graph *graph, cot_graph *copy, cot_err
 {
     *copy = (cot_graph){0};
     cot_graph_builder builder = {.weighted = graph->weights != NULL,
-                                 .scored = graph->scored && graph->weights};
+                                 .scored =
+                                     graph->weights && graph->weight_kind == COT_WEIGHTS_SCORES};
     char number[16];
     const int digits = snprintf(number, sizeof number, "%u", graph->vertex_count - 1);
     cot_status status = COT_OK;

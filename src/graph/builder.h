@@ -15,7 +15,7 @@ typedef struct {
     size_t loop_count, zero_count, nameless_count; /* edges that were left out */
     bool mirrored;                                 /* each edge is expected in both directions */
     bool weighted; /* set by the caller, before the first edge, if weights are to be kept */
-    bool scored;   /* as in cot_graph */
+    bool scored;   /* the weights are link scores */
     bool failed;
 } cot_graph_builder;
 

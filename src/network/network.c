@@ -250,7 +250,7 @@ cot_status cot_network_build(const cot_index *index, const cot_topic *topic,
 static cot_status take_scores(cot_network *network, cot_error *err)
 {
     const cot_graph *graph = &network->graph;
-    if (!graph->scored)
+    if (graph->weight_kind != COT_WEIGHTS_SCORES)
         return COT_OK;
     network->scores = cot_alloc(graph->edge_count, sizeof *network->scores);
     network->strengths = cot_alloc(graph->edge_count, sizeof *network->strengths);

@@ -63,7 +63,7 @@ cot_status cot_network_shaping_graph(const cot_network *network, cot_graph *shap
             graph, &(cot_thinning){network->strengths, LINKS_OF_A_GENE, shapes, .weighted = true},
             shaping, err);
     }
-    shaping->scored = true;
+    shaping->weight_kind = COT_WEIGHTS_FROM_SCORES;
     cot_arena_free(&arena);
     return status;
 }

@@ -7,6 +7,7 @@
 #include "community/meetings.h"
 #include "community/recipe.h"
 
+#include <coterie/network.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -177,6 +178,26 @@ TEST(damaged_runs_are_refused)
     free_example(&x);
 }
 
+TEST(the_strengths_of_a_shaping_graph_are_not_taken_for_scores)
+{
+    cot_error err;
+    cot_graph graph, shaping;
+    cot_network network, again;
+    assert_ok(cot_graph_from_edges(2, &(cot_edge){0, 1}, &(double){0.5}, 1, &graph, &err));
+    graph.weight_kind = COT_WEIGHTS_SCORES;
+    assert_ok(cot_network_from_graph(&graph, &network, &err));
+    assert_close(network.scores[0], 0.5, 0);
+    assert_ok(cot_network_shaping_graph(&network, &shaping, &err));
+    const cot_community_options options = cot_community_defaults(false);
+    assert_true(cot_recipe_for(&shaping, &options).has_scores);
+    assert_ok(cot_network_from_graph(&shaping, &again, &err));
+    assert_null(again.scores);
+    cot_network_free(&again);
+    cot_graph_free(&shaping);
+    cot_network_free(&network);
+    cot_graph_free(&graph);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -189,6 +210,7 @@ int main(void)
         cmocka_unit_test(stability_is_the_mean_overlap_with_each_runs_closest_group),
         cmocka_unit_test(meetings_are_counted_over_any_number_of_runs),
         cmocka_unit_test(damaged_runs_are_refused),
+        cmocka_unit_test(the_strengths_of_a_shaping_graph_are_not_taken_for_scores),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
