@@ -221,13 +221,13 @@ static void store_identifiers(merger *m)
 
 static cot_status assemble(const merger *m, cot_nomenclature **result, cot_error *err)
 {
-    cot_nomenclature_header header = {COT_NOMENCLATURE_MAGIC,
-                                      COT_NOMENCLATURE_VERSION,
+    cot_nomenclature_header header = {.version = COT_NOMENCLATURE_VERSION,
                                       m->taxon,
                                       m->gene_count,
                                       m->name_count,
                                       .bucket_count = 1,
                                       .text_size = (uint32_t)m->text.length};
+    memcpy(header.magic, COT_NOMENCLATURE_MAGIC, sizeof header.magic);
     while (header.bucket_count < m->name_count / 8)
         header.bucket_count *= 2;
     cot_nomenclature *made = cot_alloc(1, sizeof *made);

@@ -206,7 +206,7 @@ static void add_pairs(cot_term_sink *sink, const char *text, size_t length, uint
     uint32_t previous = COT_NONE;
     size_t gap = 0;
     cot_words words = cot_words_of(text, length);
-    for (lookup next; cot_words_next(&words, &next.word);
+    for (lookup next = {0}; cot_words_next(&words, &next.word);
          gap = next.word.start + next.word.length) {
         if (ends_sentence(text, gap, next.word.start, length))
             count_pair(sink, &previous, period, times);
