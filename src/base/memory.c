@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <omp.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -10,6 +11,7 @@
 /* The advice stays with the addresses, which the allocator uses again. From this size on jemalloc
  * keeps blocks apart, so it never falls on small ones. */
 enum { HUGE_PAGE = 2 << 20, LEAST_ADVISED_BYTES = 8 << 20 };
+enum { LEAST_SCRATCH_BYTES = 8 << 10, MOST_SCRATCH_BYTES = 512 << 10 };
 
 static void *alloc_advised(size_t count, size_t size, int advice)
 {
@@ -20,10 +22,22 @@ static void *alloc_advised(size_t count, size_t size, int advice)
     return block;
 }
 
+/* jemalloc zeroes a used block by swapping its pages for fresh ones, which interrupts every other
+ * core. Pieces of work would have it do that again and again. */
+static bool is_scratch(size_t count, size_t size)
+{
+    size_t bytes;
+    return !__builtin_mul_overflow(count, size, &bytes) && bytes >= LEAST_SCRATCH_BYTES &&
+           bytes <= MOST_SCRATCH_BYTES && omp_get_level() > 0;
+}
+
 /* A huge page costs far less to get and to give back than the 512 small ones in it. */
 void *cot_alloc(size_t count, size_t size)
 {
-    return alloc_advised(count, size, MADV_HUGEPAGE);
+    if (!is_scratch(count, size))
+        return alloc_advised(count, size, MADV_HUGEPAGE);
+    void *block = cot_alloc_aligned(_Alignof(max_align_t), count * size);
+    return block ? memset(block, 0, count * size) : NULL;
 }
 
 void *cot_alloc_sparse(size_t count, size_t size)
