@@ -82,6 +82,20 @@ void cot_sort_u64(uint64_t *values, size_t count)
             cot_sort_u64(values + start, ends[group] - start);
 }
 
+uint64_t cot_select_u64(uint64_t *values, size_t count, size_t rank)
+{
+    size_t ends[256];
+    while (split_by_top_bits(values, sizeof *values, count, ends) > 0) {
+        size_t group = 0, start = 0;
+        while (ends[group] <= rank)
+            start = ends[group++];
+        values += start;
+        rank -= start;
+        count = ends[group] - start;
+    }
+    return values[rank];
+}
+
 void cot_sort_by_high_half(uint64_t *values, uint64_t *spare, size_t count)
 {
     enum { DIGITS = 4 }; /* even, so that the values end where they began */

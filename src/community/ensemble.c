@@ -136,27 +136,45 @@ static cot_divide_options divide_options(const cot_recipe *recipe)
     return recipe->options.paper ? cot_divide_paper() : cot_divide_bulk(&recipe->tuning);
 }
 
-static cot_status find_level(const ensemble_job *job, const cot_division *division, uint32_t run,
-                             uint32_t level, cot_random *random, cot_error *err)
+static double resolution_at(const cot_recipe *recipe, uint32_t level)
 {
-    const cot_recipe *recipe = job->recipe;
-    const uint32_t count = job->graph->vertex_count;
-    uint32_t *labels = cot_run_labels(job->ensemble, run, level);
     double resolution = 1 / recipe->options.grain;
     for (uint32_t l = 0; l < level; l++)
         resolution *= LEVEL_STEP;
+    return resolution;
+}
 
+/* Gives every level its first groups. */
+static cot_status divide(const ensemble_job *job, cot_divider *divider, uint32_t run,
+                         cot_random *random, cot_error *err)
+{
+    const cot_recipe *recipe = job->recipe;
+    const cot_divide_options options = divide_options(recipe);
+    cot_division division = {0};
+    if (cot_divide(divider, &options, random, &division, err) != COT_OK)
+        return err->status;
+    /* Where a stopping rule gives the finest level, the order of removal gives the coarser ones. */
+    const bool is_classic = recipe->options.method == COT_METHOD_GIRVAN_NEWMAN;
+    double cuts[LEVEL_COUNT];
+    for (uint32_t level = 0; level < LEVEL_COUNT; level++)
+        cuts[level] = is_classic   ? resolution_at(recipe, level)
+                      : level == 0 ? INFINITY
+                                   : resolution_at(recipe, level) / LEVEL_STEP;
+    return cot_cut_hierarchy(is_classic ? job->graph : job->cut, &division, cuts,
+                             COT_MIN(job->ensemble->level_count, LEVEL_COUNT),
+                             cot_run_labels(job->ensemble, run, 0), err);
+}
+
+static cot_status finish_level(const ensemble_job *job, uint32_t run, uint32_t level,
+                               cot_random *random, cot_error *err)
+{
+    const cot_recipe *recipe = job->recipe;
+    const double resolution = resolution_at(recipe, level);
+    uint32_t *labels = cot_run_labels(job->ensemble, run, level);
     if (recipe->options.method == COT_METHOD_LEIDEN)
         return cot_leiden(job->graph, resolution, cot_random_next(random), labels, err);
-    if (recipe->options.method == COT_METHOD_GIRVAN_NEWMAN)
-        return cot_cut_hierarchy(job->graph, division, resolution, labels, err);
-
-    /* The stopping rule gives the finest level, and the order of removal the coarser ones. */
-    const double cut = level == 0 ? INFINITY : resolution / LEVEL_STEP;
     if (!recipe->divide)
-        cot_fill_ascending(labels, count);
-    else if (cot_cut_hierarchy(job->cut, division, cut, labels, err) != COT_OK)
-        return err->status;
+        cot_fill_ascending(labels, job->graph->vertex_count);
     if (!recipe->polish)
         return COT_OK;
     if (level == 0)
@@ -190,14 +208,10 @@ static cot_status make_run(void *context, uint32_t run, const cot_worker *worker
     ensemble_job *job = context;
     cot_ensemble *ensemble = job->ensemble;
     cot_random random = cot_random_stream(job->recipe->options.seed, run);
-    cot_division division = {0};
-    cot_status status = COT_OK;
-    if (job->recipe->divide) {
-        const cot_divide_options options = divide_options(job->recipe);
-        status = cot_divide(worker->divider, &options, &random, &division, err);
-    }
+    cot_status status =
+        job->recipe->divide ? divide(job, worker->divider, run, &random, err) : COT_OK;
     for (uint32_t level = 0; status == COT_OK && level < ensemble->level_count; level++)
-        status = find_level(job, &division, run, level, &random, err);
+        status = finish_level(job, run, level, &random, err);
     if (status != COT_OK)
         return status;
     for (uint32_t level = 0; level < ensemble->level_count; level++)

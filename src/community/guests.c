@@ -87,14 +87,14 @@ static bool keep_best(candidates *found, size_t wanted)
     if (count <= wanted)
         return true;
     /* Positive doubles sort as their bits do. */
-    uint64_t *sorted = cot_alloc(count, sizeof *sorted);
-    if (!sorted)
+    uint64_t *bits = cot_alloc(count, sizeof *bits);
+    if (!bits)
         return false;
-    memcpy(sorted, found->merits, count * sizeof *sorted);
-    cot_sort_u64(sorted, count);
+    memcpy(bits, found->merits, count * sizeof *bits);
+    const uint64_t chosen = cot_select_u64(bits, count, count - wanted - 1);
+    free(bits);
     double best_dropped;
-    memcpy(&best_dropped, &sorted[count - wanted - 1], sizeof best_dropped);
-    free(sorted);
+    memcpy(&best_dropped, &chosen, sizeof best_dropped);
     found->seats.count = 0;
     for (size_t i = 0; i < count; i++)
         if (found->merits[i] > best_dropped)

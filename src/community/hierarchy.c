@@ -7,10 +7,19 @@
 
 #include <math.h>
 
-/* Fills in each group's term of the modularity, and uses `volumes` on the way. */
-static void score_groups(const cot_graph *graph, const cot_division *division, double resolution,
-                         double *scores, double *volumes)
+/* By group, but for `order`, which holds the groups as they appear. */
+typedef struct {
+    const cot_division *division;
+    double *insides, *volumes, total;
+    double *gains;
+    uint32_t *order;
+    bool *split;
+} hierarchy;
+
+static void weigh_groups(const cot_graph *graph, hierarchy *h)
 {
+    const cot_division *division = h->division;
+    double *insides = h->insides, *volumes = h->volumes;
     const double largest = cot_largest_weight(graph);
     double total = 0;
     for (uint32_t e = 0; e < graph->edge_count; e++) {
@@ -28,27 +37,30 @@ static void score_groups(const cot_graph *graph, const cot_division *division, d
                 b = division->parents[b];
         }
         if (a == b)
-            scores[a] += 2 * weight;
+            insides[a] += 2 * weight;
     }
-    for (uint32_t g = division->group_count; g-- > 0;) {
+    h->total = total;
+    for (uint32_t g = division->group_count; g-- > 0;)
         if (division->parents[g] != COT_NONE) {
-            scores[division->parents[g]] += scores[g];
+            insides[division->parents[g]] += insides[g];
             volumes[division->parents[g]] += volumes[g];
         }
-        scores[g] -= resolution * volumes[g] * volumes[g] / total;
-    }
 }
 
-/* Marks the groups that have split by the best moment. `order` holds the groups as they appear. */
-static void choose_splits(const cot_division *division, const double *scores, const uint32_t *order,
-                          double *gains, bool *split)
+/* Marks the groups that have split by the moment of the best modularity. */
+static void choose_splits(const hierarchy *h, double resolution)
 {
-    const uint32_t count = division->group_count;
+    const cot_division *division = h->division;
+    const uint32_t count = division->group_count, *order = h->order;
+    double *gains = h->gains;
+    bool *split = h->split;
     for (uint32_t g = 0; g < count; g++) {
-        gains[g] = -scores[g];
+        const double score = h->insides[g] - resolution * h->volumes[g] * h->volumes[g] / h->total;
+        gains[g] = -score;
         if (division->parents[g] != COT_NONE)
-            gains[division->parents[g]] += scores[g];
+            gains[division->parents[g]] += score;
     }
+    memset(split, false, count);
     double gain = 0, best_gain = 0;
     uint32_t best_end = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -69,34 +81,38 @@ static void choose_splits(const cot_division *division, const double *scores, co
 }
 
 cot_status cot_cut_hierarchy(const cot_graph *graph, const cot_division *division,
-                             double resolution, uint32_t *labels, cot_error *err)
+                             const double *resolutions, uint32_t cut_count, uint32_t *labels,
+                             cot_error *err)
 {
     const uint32_t count = division->group_count;
     cot_arena arena = {0};
-    double *scores = cot_arena_alloc(&arena, count, sizeof *scores);
-    double *scratch = cot_arena_alloc(&arena, count, sizeof *scratch);
-    uint32_t *order = cot_arena_alloc(&arena, count, sizeof *order);
+    hierarchy h = {division};
+    h.insides = cot_arena_alloc(&arena, count, sizeof *h.insides);
+    h.volumes = cot_arena_alloc(&arena, count, sizeof *h.volumes);
+    h.gains = cot_arena_alloc(&arena, count, sizeof *h.gains);
+    h.order = cot_arena_alloc(&arena, count, sizeof *h.order);
+    h.split = cot_arena_alloc(&arena, count, sizeof *h.split);
     uint32_t *standing = cot_arena_alloc(&arena, count, sizeof *standing);
-    bool *split = cot_arena_alloc(&arena, count, sizeof *split);
     if (arena.failed) {
         cot_arena_free(&arena);
         return cot_fail_memory(err);
     }
-    if (isinf(resolution)) {
-        memset(split, true, count);
-    } else {
-        score_groups(graph, division, resolution, scores, scratch);
-        cot_fill_ascending(order, count);
-        cot_sort_by_score(order, count, division->heights);
-        choose_splits(division, scores, order, scratch, split);
+    weigh_groups(graph, &h);
+    cot_fill_ascending(h.order, count);
+    cot_sort_by_score(h.order, count, division->heights);
+    for (uint32_t cut = 0; cut < cut_count; cut++, labels += graph->vertex_count) {
+        if (isinf(resolutions[cut]))
+            memset(h.split, true, count);
+        else
+            choose_splits(&h, resolutions[cut]);
+        for (uint32_t g = 0; g < count; g++) {
+            const uint32_t parent = division->parents[g];
+            standing[g] = parent == COT_NONE || h.split[parent] ? g : standing[parent];
+        }
+        for (uint32_t v = 0; v < graph->vertex_count; v++)
+            labels[v] = standing[division->labels[v]];
+        cot_renumber(labels, graph->vertex_count, standing, count);
     }
-    for (uint32_t g = 0; g < count; g++) {
-        const uint32_t parent = division->parents[g];
-        standing[g] = parent == COT_NONE || split[parent] ? g : standing[parent];
-    }
-    for (uint32_t v = 0; v < graph->vertex_count; v++)
-        labels[v] = standing[division->labels[v]];
-    cot_renumber(labels, graph->vertex_count, order, count);
     cot_arena_free(&arena);
     return COT_OK;
 }

@@ -4,9 +4,10 @@
 
 #include "community/divide.h"
 
-/* Gives each vertex its group at the moment when the graph's modularity, with its weights and at
- * this resolution, was highest. An infinite resolution gives the final groups. */
+/* For each resolution in turn, gives each vertex its group at the moment when the graph's
+ * modularity, with its weights, was highest. An infinite resolution gives the final groups. */
 COT_MUST_USE cot_status cot_cut_hierarchy(const cot_graph *graph, const cot_division *division,
-                                          double resolution, uint32_t *labels, cot_error *err);
+                                          const double *resolutions, uint32_t cut_count,
+                                          uint32_t *labels, cot_error *err);
 
 #endif

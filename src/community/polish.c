@@ -10,7 +10,7 @@
 /* A move must gain this share of the node's mass squared, so that rounding cannot cause cycles. */
 static const double LEAST_GAIN = 1e-9;
 
-enum { PREFETCHED_TIES = 16, PREFETCH_NODES = 4 };
+enum { TIES_PER_LINE = 16, PREFETCHED_TIES = 64, PREFETCH_NODES = 4 };
 
 /* Each array has one item for every vertex of the first, largest graph. */
 typedef struct {
@@ -18,11 +18,12 @@ typedef struct {
     cot_random *random;
     cot_tally tally;
     double *group_masses;
-    double *leads; /* by node: how much more it gains in its group than in the next best */
+    /* By node: how much more it gains in its group than in the next best. Infinite while it waits.
+     */
+    double *leads;
     uint32_t *group_sizes, *order, *scratch;
     uint32_t *groups, *parts; /* by node */
     uint32_t *nodes;          /* by vertex: the node that holds it */
-    bool *waiting;
     cot_arena arena;
 } polisher;
 
@@ -38,7 +39,6 @@ static cot_status polisher_init(polisher *p, uint32_t count, double resolution, 
     p->tally = cot_tally_make(&p->arena, count);
     p->group_masses = cot_arena_alloc(&p->arena, count, sizeof *p->group_masses);
     p->leads = cot_arena_alloc(&p->arena, count, sizeof *p->leads);
-    p->waiting = cot_arena_alloc(&p->arena, count, sizeof *p->waiting);
     uint32_t **arrays[] = {&p->group_sizes, &p->order, &p->scratch,
                            &p->groups,      &p->parts, &p->nodes};
     for (size_t i = 0; i < COT_COUNT(arrays); i++)
@@ -71,13 +71,17 @@ typedef struct {
 static inline choice best_group(const polisher *p, cot_tally *tally, double mass, choice best)
 {
     const double price = p->resolution * mass, *masses = p->group_masses;
-    for (uint32_t i = 0; i < tally->count; i++) {
+    double bar = COT_MIN(best.gain, best.next_gain);
+    for (size_t i = 0; i < tally->count; i++) {
         const uint32_t group = tally->keys[i];
         const double offered = tally->sums[group] - price * masses[group];
         tally->sums[group] = 0;
+        if (__builtin_expect(offered <= bar, true))
+            continue;
         best.next_gain = COT_MAX(best.next_gain, COT_MIN(offered, best.gain));
         best.group = offered > best.gain ? group : best.group;
         best.gain = COT_MAX(offered, best.gain);
+        bar = COT_MIN(best.gain, best.next_gain);
     }
     tally->count = 0;
     return best;
@@ -87,7 +91,7 @@ static inline choice best_group(const polisher *p, cot_tally *tally, double mass
 static inline void prefetch_ties(const cot_tie_graph *graph, uint32_t node)
 {
     const size_t first = graph->offsets[node];
-    for (size_t ahead = 0; ahead <= PREFETCHED_TIES; ahead += PREFETCHED_TIES) {
+    for (size_t ahead = 0; ahead <= PREFETCHED_TIES; ahead += TIES_PER_LINE) {
         __builtin_prefetch(graph->neighbours + first + ahead);
         __builtin_prefetch(graph->strengths + first + ahead);
     }
@@ -103,19 +107,23 @@ static void move_nodes(polisher *p, const cot_tie_graph *graph)
         if (p->group_sizes[g] == 0)
             unused[unused_count++] = g;
     shuffle_nodes(p, count);
-    memset(p->waiting, true, count);
+    for (uint32_t v = 0; v < count; v++)
+        p->leads[v] = INFINITY;
 
     /* `order` is a ring that holds the waiting nodes. */
     for (uint32_t head = 0, tail = 0, waiting_count = count; waiting_count > 0; waiting_count--) {
         const uint32_t v = p->order[head], old = groups[v];
         head = head + 1 < count ? head + 1 : 0;
-        const uint32_t first = graph->offsets[v], end = graph->offsets[v + 1];
+        const size_t degree = graph->offsets[v + 1] - graph->offsets[v];
+        const uint32_t *neighbours = graph->neighbours + graph->offsets[v];
+        const float *strengths = graph->strengths + graph->offsets[v];
         const double mass = graph->masses[v];
-        p->waiting[v] = false;
         prefetch_ties(graph, p->order[COT_MIN(head + PREFETCH_NODES, count - 1)]);
         cot_tally tally = p->tally;
-        for (uint32_t i = first; i < end; i++)
-            cot_tally_add(&tally, groups[graph->neighbours[i]], graph->strengths[i]);
+        /* A group may be listed again: its second offer is of nothing, and never counts. */
+        for (size_t i = 0; i < degree; i++)
+            tally.sums[tally.keys[i] = groups[neighbours[i]]] += strengths[i];
+        tally.count = (uint32_t)degree;
         p->group_masses[old] -= mass;
         p->group_sizes[old]--;
         const double stay = tally.sums[old] * (1 + LEAST_GAIN) -
@@ -135,12 +143,11 @@ static void move_nodes(polisher *p, const cot_tie_graph *graph)
             p->group_masses[old] = 0;
             unused[unused_count++] = old;
         }
-        for (uint32_t i = first; i < end; i++) {
-            const uint32_t u = graph->neighbours[i];
-            p->leads[u] -=
-                (double)graph->strengths[i] * ((groups[u] != chosen) + (groups[u] == old));
-            if (p->leads[u] < 0 && !p->waiting[u]) {
-                p->waiting[u] = true;
+        for (size_t i = 0; i < degree; i++) {
+            const uint32_t u = neighbours[i];
+            p->leads[u] -= (double)strengths[i] * ((groups[u] != chosen) + (groups[u] == old));
+            if (p->leads[u] < 0) {
+                p->leads[u] = INFINITY;
                 p->order[tail] = u;
                 tail = tail + 1 < count ? tail + 1 : 0;
                 waiting_count++;
@@ -193,24 +200,23 @@ static cot_status shrink(polisher *p, const cot_tie_graph *graph, const uint32_t
         cot_arena_free(&arena);
         return cot_fail_memory(err);
     }
-    cot_tally tally = p->tally;
-    uint32_t end = 0;
     for (uint32_t node = 0; node < count; node++) {
+        cot_tally tally = {p->tally.sums, neighbours + offsets[node]};
+        tally.sums[node] = 1; /* so it is never new to itself */
         for (size_t m = members.offsets[node]; m < members.offsets[node + 1]; m++) {
             const uint32_t v = members.values[m];
             prefetch_ties(graph, members.values[COT_MIN(m + PREFETCH_NODES, graph->count - 1)]);
             masses[node] += graph->masses[v];
-            for (uint32_t i = graph->offsets[v]; i < graph->offsets[v + 1]; i++)
+            for (size_t i = graph->offsets[v], end = graph->offsets[v + 1]; i < end; i++)
                 cot_tally_add(&tally, labels[graph->neighbours[i]], graph->strengths[i]);
         }
-        for (uint32_t i = 0; i < tally.count; i++) {
-            const uint32_t other = neighbours[end] = tally.keys[i];
-            strengths[end] = (float)tally.sums[other];
-            tally.sums[other] = 0;
-            end += other != node;
+        float *row = strengths + offsets[node];
+        for (size_t i = 0; i < tally.count; i++) {
+            row[i] = (float)tally.sums[tally.keys[i]];
+            tally.sums[tally.keys[i]] = 0;
         }
-        tally.count = 0;
-        offsets[node + 1] = end;
+        tally.sums[node] = 0;
+        offsets[node + 1] = offsets[node] + tally.count;
     }
     cot_lists_free(&members);
     cot_arena_free(&shrunk->arena);

@@ -31,6 +31,8 @@ TEST(radix_sort_agrees_with_qsort)
             narrow[i] = (uint32_t)wide[i];
         }
         qsort(expected, count, sizeof *expected, compare_u64);
+        for (size_t rank = 0; rank < count; rank += count / 3 + 1)
+            assert_int_equal(cot_select_u64(wide, count, rank), expected[rank]);
         cot_sort_u64(wide, count);
         cot_sort_u32(narrow, count);
         assert_memory_equal(wide, expected, count * sizeof *wide);
