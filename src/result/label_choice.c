@@ -8,6 +8,7 @@
 
 enum {
     LEAST_EVIDENCE = 4,      /* articles and titles together */
+    ARTICLES_PER_TITLE = 24, /* at most, for a second phrase */
     HALF_VOICE_ARTICLES = 4, /* a leading gene with so few counts half */
     PRIOR_ARTICLES = 100,    /* imagined, without the phrase: what a lone community differs from */
 };
@@ -191,7 +192,8 @@ static bool overlap(const char *key, const char *other)
     return false;
 }
 
-/* The best phrase that says something other than `first`, if there is one. */
+/* The best phrase that says something other than `first`, if there is one. A second subject must
+ * show in titles: abstracts list other diseases in passing. */
 static const cot_label_phrase *best_candidate(const cot_label_sample *sample,
                                               const cot_label_phrase *first)
 {
@@ -199,7 +201,8 @@ static const cot_label_phrase *best_candidate(const cot_label_sample *sample,
     for (const cot_label_phrase *next = sample->candidates;
          next < sample->candidates + sample->candidate_count; next++)
         if (next->score > (best ? best->score : LEAST_SCORE) &&
-            !(first && overlap(completed(sample, next)->key, first->key)))
+            !(first && (size_of(next->titles) * ARTICLES_PER_TITLE < sample->row_count ||
+                        overlap(completed(sample, next)->key, first->key))))
             best = next;
     return best;
 }

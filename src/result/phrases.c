@@ -69,6 +69,16 @@ static cot_word_use look_up(const cot_phrase_lexicon *lexicon, const char *word,
     return found == COT_NONE ? UNLISTED : lexicon->uses[found];
 }
 
+/* As the singular, where that is listed: a key holds the weight, and must not tell them apart. */
+static uint8_t weigh_plural(const cot_phrase_lexicon *lexicon, const char *singular, size_t length,
+                            cot_word_use own)
+{
+    const uint32_t found = cot_names_find(&lexicon->words, singular, length);
+    return found == COT_NONE || lexicon->uses[found].role == COT_ROLE_BREAK
+               ? own.weight
+               : lexicon->uses[found].weight;
+}
+
 static bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
@@ -140,9 +150,12 @@ static void add_word(chunker *state, cot_word word, bool in_gene)
         const cot_word_use use = look_up(state->lexicon, folded, length);
         /* "X-linked" modifies, though "linked" alone is a verb. */
         last->role = use.role == COT_ROLE_BREAK && !is_first ? COT_ROLE_MODIFIER : use.role;
-        last->weight += in_gene ? 0 : use.weight;
+        const bool is_plural = length > ENDING_LETTERS && folded[length - 1] == 's';
+        length -= is_plural;
+        if (!in_gene)
+            last->weight +=
+                is_plural ? weigh_plural(state->lexicon, folded, length, use) : use.weight;
         last->has_symbol |= in_gene;
-        length -= length > ENDING_LETTERS && folded[length - 1] == 's';
     }
     const size_t room = sizeof last->words - last->length;
     folded[length++] = ' ';

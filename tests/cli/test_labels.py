@@ -37,6 +37,13 @@ THEMES = {
         "Parkinson\u2019s disease",
         [("Parkinson disease", "{} are lost in Parkinson\u2019s disease.")] * 8,
     ),
+    # Singular and plural are one phrase, and a disease that one title names is no second subject.
+    "MUC16 MUC1 ENO2": (
+        "tumor markers",
+        [("Tumor markers", "{} are tumor markers, as in breast cancer.")] * 15
+        + [("Tumor markers", "{} are tumor markers.")] * 14
+        + [("Breast cancer", "{} are a tumor marker.")],
+    ),
     # Words of no subject; a method that no title names; a subject of one article in eight.
     "KANK1 KANK2 KANK3": (None, [("Normal regulation", "{} show normal regulation.")] * 8),
     "NIPA1 NIPA2 CYFIP1": (None, [("A study", "{} were seen by electron microscopy.")] * 8),
