@@ -60,7 +60,11 @@ typedef struct {
     round_space round;
     cot_grown *chosen;
     size_t chosen_capacity;
-    double room; /* for more memberships; negative once a group has not fitted */
+    holding *seats; /* in the chosen, from 1 on */
+    size_t seat_count, seat_capacity;
+    uint32_t *last_seats; /* by vertex */
+    cot_tally shared;     /* by chosen group */
+    double room;          /* for more memberships; negative once a group has not fitted */
     cot_arena arena;
 } crosser;
 
@@ -148,6 +152,22 @@ static bool repeats_visit(const crosser *c, const cot_grown *group)
     return false;
 }
 
+/* Whether the group matches any crossing community too well. Under link scores the same hubs pass
+ * the bar again and again, with other groups in between. */
+static bool repeats_chosen(crosser *c, const cot_grown *group)
+{
+    cot_tally *shared = &c->shared;
+    for (uint32_t i = 0; i < group->size; i++)
+        for (uint32_t at = c->last_seats[group->vertices[i]]; at != 0; at = c->seats[at].earlier)
+            cot_tally_add(shared, c->seats[at].group, 1);
+    bool repeats = false;
+    for (uint32_t i = 0; i < shared->count; i++)
+        repeats |= 2 * shared->sums[shared->keys[i]] >=
+                   c->recipe->tuning.near_copy * (group->size + c->chosen[shared->keys[i]].size);
+    cot_tally_clear(shared);
+    return repeats;
+}
+
 /* Discounts the groups that the last round took, grows the seeds' groups afresh, and ranks those
  * that reach the bar. Returns how many do. */
 static uint32_t propose(crosser *c, const uint32_t *seeds, uint32_t count, float bar)
@@ -197,13 +217,18 @@ static bool overlaps_taken(const round_space *round, uint32_t place)
 static void choose(crosser *c, const cot_grown *group)
 {
     const uint32_t number = c->found->crossing_count;
-    c->arena.failed |= !COT_RESERVE(c->chosen, c->chosen_capacity, (size_t)number + 1);
+    c->arena.failed |= !COT_RESERVE(c->chosen, c->chosen_capacity, (size_t)number + 1) ||
+                       !COT_RESERVE(c->seats, c->seat_capacity, c->seat_count + group->size + 1);
     if (c->arena.failed)
         return;
     c->chosen[c->found->crossing_count++] = *group;
     c->room -= group->size;
-    for (uint32_t i = 0; i < group->size; i++)
-        c->visits[group->vertices[i]] = number + 1;
+    for (uint32_t i = 0; i < group->size; i++) {
+        const uint32_t v = group->vertices[i];
+        c->visits[v] = number + 1;
+        c->seats[++c->seat_count] = (holding){v, number, c->last_seats[v]};
+        c->last_seats[v] = (uint32_t)c->seat_count;
+    }
 }
 
 static void take(crosser *c, uint32_t place)
@@ -214,7 +239,8 @@ static void take(crosser *c, uint32_t place)
         c->room = -1;
         return;
     }
-    if (round->proposals[place].is_wanted && !repeats_visit(c, group))
+    if (round->proposals[place].is_wanted && !repeats_visit(c, group) &&
+        !(c->recipe->has_scores && repeats_chosen(c, group)))
         choose(c, group);
     if (++c->tries[group->vertices[0]] == TRIES)
         c->merits[group->vertices[0]] = 0;
@@ -339,6 +365,8 @@ cot_status cot_add_crossing(const cot_graph *graph, const cot_recipe *recipe, co
              (double)found->memberships.vertices.count;
     c.away = cot_arena_alloc(&c.arena, count, sizeof *c.away);
     c.visits = cot_arena_alloc(&c.arena, count, sizeof *c.visits);
+    c.last_seats = cot_arena_alloc(&c.arena, count, sizeof *c.last_seats);
+    c.shared = cot_tally_make(&c.arena, count);
     c.merits = cot_arena_alloc(&c.arena, count, sizeof *c.merits);
     c.tries = cot_arena_alloc(&c.arena, count, sizeof *c.tries);
     c.seeds = cot_arena_alloc(&c.arena, count, sizeof *c.seeds);
@@ -356,6 +384,7 @@ cot_status cot_add_crossing(const cot_graph *graph, const cot_recipe *recipe, co
     }
     const cot_status status = c.arena.failed ? cot_fail_memory(err) : COT_OK;
     free(c.chosen);
+    free(c.seats);
     cot_arena_free(&c.arena);
     return status;
 }

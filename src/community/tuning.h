@@ -33,6 +33,8 @@
     X(score_away, 0.2) \
     /* and it matches no other community better than this. */ \
     X(resemblance, 0.66) \
+    /* Under link scores, it is set against all earlier crossing ones, with this bound. */ \
+    X(near_copy, 0.75) \
     X(memberships_per_vertex, 1.57)
 /* clang-format on */
 

@@ -168,6 +168,17 @@ def test_no_crossing_community_repeats_another(study, tmp_path):
         assert 2 * len(a & b) <= 0.8 * (len(a) + len(b))
 
 
+def test_hubs_do_not_cross_again_and_again(study, tmp_path):
+    draw, ranks = random.Random(9), range(1, 71)
+    named = [set(draw.choices(ranks, [1 / rank for rank in ranks], k=3)) for _ in range(600)]
+    study([("A study.", sentence(*sorted(genes))) for genes in named])
+    overview = read_table(tmp_path / "out/overview.tsv")
+    groups = zip(groups_of(tmp_path / "out"), overview, strict=True)
+    crossing = [group for group, row in groups if row["crossing"] == "yes"]
+    pairs = itertools.combinations(crossing, 2)
+    assert crossing and all(2 * len(a & b) < 0.75 * (len(a) + len(b)) for a, b in pairs)
+
+
 def test_a_score_does_not_depend_on_the_selection(coterie, demo, result, tmp_path):
     coterie("communities", "--index", demo / "index", "--topic", SMALL_TOPIC, "-o", tmp_path)
     assert scores_of(tmp_path).items() < scores_of(result).items()
