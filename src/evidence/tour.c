@@ -37,8 +37,9 @@ static void expect_stops(const route *r, cot_piece leg)
     if (document_of(r, leg.end - 1) - document_of(r, leg.first) <
         (leg.end - leg.first) * LEAST_DOCUMENTS_APART)
         return;
+    uint32_t last_block = COT_NONE;
     for (size_t at = leg.first; at < leg.end; at++)
-        cot_index_expect(r->tour->index, document_of(r, at));
+        cot_index_expect(r->tour->index, &last_block, document_of(r, at));
 }
 
 static cot_status travel(void *context, cot_piece leg, cot_error *err)

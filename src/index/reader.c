@@ -335,14 +335,21 @@ cot_status cot_index_read(const cot_index *index, uint32_t number, cot_index_rea
     return cot_segment_read(text, number, reader, err);
 }
 
-void cot_index_expect(const cot_index *index, uint32_t number)
+void cot_index_expect(const cot_index *index, uint32_t *last_block, uint32_t number)
 {
+    static const int FOR_ANY_RECORD[] = {COT_TEXT_CODE_OFFSETS, COT_TEXT_LENGTHS, COT_TEXT_COMMON,
+                                         COT_TEXT_SPELLING_OFFSETS, COT_TEXT_SPELLINGS};
     uint32_t block = 0;
     const cot_segment *text;
     cot_error ignored; /* the reading will meet it again */
-    if (cot_index_locate(index, &number, &block, &ignored) == COT_OK &&
-        cot_index_text(index, block, &text, &ignored) == COT_OK)
-        cot_section_expect_item(&text->file, COT_TEXT_CODE_OFFSETS, number);
+    if (cot_index_locate(index, &number, &block, &ignored) != COT_OK ||
+        cot_index_text(index, block, &text, &ignored) != COT_OK)
+        return;
+    for (size_t i = 0; block != *last_block && i < COT_COUNT(FOR_ANY_RECORD); i++)
+        cot_section_expect(&text->file, FOR_ANY_RECORD[i], 0,
+                           cot_section_size(&text->file, FOR_ANY_RECORD[i]));
+    *last_block = block;
+    cot_section_expect_items(&text->file, COT_TEXT_CODE_OFFSETS, number, 1);
 }
 
 cot_status cot_index_find(const cot_index *index, uint32_t pmid, uint32_t *number, cot_error *err)

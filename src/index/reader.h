@@ -57,9 +57,9 @@ static inline cot_document cot_block_row(const cot_block *block, uint32_t record
 COT_MUST_USE cot_status cot_index_live(const cot_index *index, uint32_t block, uint64_t *live,
                                        uint64_t *retracted, cot_error *err);
 
-/* Starts to fetch the document's text from the disk, without the half megabyte around it that a
- * page fault brings. */
-void cot_index_expect(const cot_index *index, uint32_t number);
+/* Starts to fetch the document's text from the disk, and its vocabulary unless it lies in
+ * `last_block`, which starts as COT_NONE. */
+void cot_index_expect(const cot_index *index, uint32_t *last_block, uint32_t number);
 
 /* For a pass over all blocks that has finished with this one. It can still be read. */
 void cot_index_release(const cot_index *index, uint32_t block);

@@ -13,6 +13,8 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "index files are littl
 
 enum { SECTION_ALIGNMENT = 8, CHUNK_BYTES = 64 * COT_PAGE_BYTES };
 
+enum { EXPECTED_PAGES = 32 }; /* Linux may cut a longer request short */
+
 static const char MAGIC[8] = "COTERIE";
 
 typedef struct {
@@ -212,16 +214,30 @@ void cot_sections_release_all(const cot_sections *file)
     madvise((void *)file->mapping.data, file->mapping.size, MADV_DONTNEED);
 }
 
-void cot_section_expect_item(const cot_sections *file, int offsets_section, size_t i)
+void cot_section_expect(const cot_sections *file, int section, size_t offset, size_t size)
 {
-    const uint32_t *ends =
-        cot_section_slice(file, offsets_section, i * sizeof *ends, 2 * sizeof *ends);
-    const cot_extent items = file->extents[offsets_section + 1];
-    if (!ends || ends[0] > ends[1] || ends[1] > items.size)
+    const cot_extent extent = file->extents[section];
+    if (offset > extent.size || size > extent.size - offset)
         return;
-    const size_t start = items.offset + ends[0], spare = start % (size_t)getpagesize();
-    madvise((char *)file->mapping.data + start - spare,
-            spare + ends[1] - ends[0] + COT_SECTION_SLACK, MADV_WILLNEED);
+    const size_t end = (extent.offset + offset + size + COT_SECTION_SLACK - 1) / COT_PAGE_BYTES + 1;
+    for (size_t page = (extent.offset + offset) / COT_PAGE_BYTES; page < end; page++) {
+        if (atomic_load_explicit(&file->sound[page], memory_order_relaxed))
+            continue; /* it has been read */
+        const size_t start = page * COT_PAGE_BYTES, spare = start % (size_t)getpagesize();
+        page = COT_MIN(page + EXPECTED_PAGES, end) - 1;
+        madvise((char *)file->mapping.data + start - spare,
+                (page + 1) * COT_PAGE_BYTES - start + spare, MADV_WILLNEED);
+    }
+}
+
+void cot_section_expect_items(const cot_sections *file, int offsets_section, size_t first,
+                              size_t count)
+{
+    const size_t offset = first * sizeof(uint32_t), size = (count + 1) * sizeof(uint32_t);
+    cot_section_expect(file, offsets_section, offset, size);
+    const uint32_t *ends = cot_section_slice(file, offsets_section, offset, size);
+    if (ends)
+        cot_section_expect(file, offsets_section + 1, ends[0], ends[count] - ends[0]);
 }
 
 void cot_sections_describe_damage(const char *path, cot_error *err)

@@ -64,8 +64,12 @@ bool cot_sections_check_all(const cot_sections *file);
 void cot_section_release(const cot_sections *file, int section);
 void cot_sections_release_all(const cot_sections *file);
 
-/* Asks the disk for the bytes of a cot_section_item, and does not wait. */
-void cot_section_expect_item(const cot_sections *file, int offsets_section, size_t i);
+/* Asks the disk for just these bytes, and does not wait: a page fault would, and would bring half a
+ * megabyte around them. */
+void cot_section_expect(const cot_sections *file, int section, size_t offset, size_t size);
+/* The same for a run of cot_section_items of single bytes. It waits for their offsets. */
+void cot_section_expect_items(const cot_sections *file, int offsets_section, size_t first,
+                              size_t count);
 
 void cot_sections_describe_damage(const char *path, cot_error *err);
 #define cot_fail_damaged(file, err)                                                                \

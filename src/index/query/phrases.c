@@ -123,8 +123,12 @@ static bool mark_word(const cot_segment *text, cot_entry_kind kind, size_t numbe
     snprintf(folded, sizeof folded, "%.*s", (int)(star - pattern), pattern);
     if (!cot_segment_find(text, kind, folded, *star, &set->range))
         return false;
-    if (!*star || !star[1])
+    if (!*star || !star[1]) {
+        if (set->range.first < set->range.end)
+            cot_section_expect_items(&text->file, COT_TEXT_POSTING_OFFSETS, set->range.first,
+                                     set->range.end - set->range.first);
         return cot_segment_mark(text, set->range, title_only, holders);
+    }
     set->chosen = cot_arena_alloc(&sought->arena, cot_bit_words(set->range.end - set->range.first),
                                   sizeof *set->chosen);
     for (uint32_t entry = set->range.first; set->chosen && entry < set->range.end; entry++) {
