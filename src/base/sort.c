@@ -142,14 +142,10 @@ void cot_sort_by_score(uint32_t *items, size_t count, const double *scores)
 INLINED size_t lower_bound(const void *values, size_t width, size_t count, uint64_t wanted)
 {
     size_t low = 0;
-    while (low < count) {
-        const size_t middle = low + (count - low) / 2;
-        if (load(values, width, middle) < wanted)
-            low = middle + 1;
-        else
-            count = middle;
-    }
-    return low;
+    /* No branch on the comparison, which cannot be predicted. */
+    for (; count > 1; count -= count / 2)
+        low += count / 2 & -(size_t)(load(values, width, low + count / 2 - 1) < wanted);
+    return low + (count > 0 && load(values, width, low) < wanted);
 }
 
 size_t cot_lower_bound_u32(const uint32_t *values, size_t count, uint32_t wanted)
