@@ -20,6 +20,7 @@ typedef struct {
     const cot_term_reader *reader;
     cot_term_request request;
     cot_term_rows *rows;
+    uint32_t *order;
 } term_job;
 
 typedef struct {
@@ -27,18 +28,21 @@ typedef struct {
     size_t count, in_title;
 } token_list;
 
-/* False for damage. */
+/* False for damage. Decoding all codes first lets the cache misses of their meanings overlap. */
 __attribute__((noinline)) static bool list_tokens(const cot_text_cursor *cursor, cot_codes codes,
                                                   token_list *list)
 {
     const uint32_t *meanings = cursor->meanings, code_count = cursor->code_count;
     uint32_t *restrict tokens = list->items;
-    size_t count = 0, in_title = 0;
+    size_t code_total = 0, count = 0, in_title = 0;
     while (cot_codes_remain(&codes)) {
-        const uint32_t code = cot_codes_take(&codes);
+        const uint32_t code = tokens[code_total++] = cot_codes_take(&codes);
         if (code >= code_count)
             return false;
-        const uint32_t meaning = tokens[count] = meanings[code];
+        __builtin_prefetch(meanings + code);
+    }
+    for (size_t i = 0; i < code_total; i++) {
+        const uint32_t meaning = tokens[count] = meanings[tokens[i]];
         in_title = meaning == COT_TITLE_END ? count : in_title;
         count += meaning < COT_NO_TERM;
     }
@@ -47,11 +51,15 @@ __attribute__((noinline)) static bool list_tokens(const cot_text_cursor *cursor,
     return codes.lead == codes.leads_end;
 }
 
-/* Writes each known term once, with its count, and returns how many. The title counts twice. */
-__attribute__((noinline)) static size_t count_tokens(uint16_t *restrict uses, token_list list,
+/* Writes each wanted term once, with its count, and returns how many. The title counts twice. */
+__attribute__((noinline)) static size_t count_tokens(const cot_term_request *request,
+                                                     const term_worker *worker, token_list list,
                                                      uint32_t *restrict terms)
 {
-    size_t count = 0;
+    uint16_t *restrict uses = worker->uses;
+    uint32_t *restrict articles = request->is_counted ? worker->articles : NULL;
+    const bool *is_wanted = request->is_wanted;
+    size_t count = 0, kept = 0;
     uses[0] = 1; /* so that an unknown term is never new */
     for (size_t i = 0; i < list.count; i++) {
         const uint32_t term = terms[count] = list.items[i];
@@ -60,10 +68,13 @@ __attribute__((noinline)) static size_t count_tokens(uint16_t *restrict uses, to
     }
     for (size_t i = 0; i < count; i++) {
         const uint32_t term = terms[i];
-        terms[i] = term << COT_COUNT_BITS | COT_MIN(uses[term], COT_PMRA_COUNTS - 1);
+        terms[kept] = term << COT_COUNT_BITS | COT_MIN(uses[term], COT_PMRA_COUNTS - 1);
         uses[term] = 0;
+        kept += !is_wanted || is_wanted[term];
+        if (articles)
+            articles[term]++;
     }
-    return count;
+    return kept;
 }
 
 /* A slab is one huge page, as the search reads the rows in no order. */
@@ -96,7 +107,7 @@ static cot_status read_article(const term_job *job, term_worker *worker,
         !take_slab(job, worker))
         return cot_fail_memory(err);
     row->terms = worker->room;
-    row->count = (uint16_t)count_tokens(worker->uses, list, row->terms);
+    row->count = (uint16_t)count_tokens(&job->request, worker, list, row->terms);
     worker->room += row->count;
     return COT_OK;
 }
@@ -121,7 +132,10 @@ static cot_status read_run(void *context, cot_piece run, cot_error *err)
     term_worker *worker = &job->reader->workers[omp_get_thread_num()];
     cot_text_cursor cursor = {0};
     uint32_t next_known = 0;
-    for (size_t i = run.first; i < run.end; i++) {
+    for (size_t visit = run.first; visit < run.end; visit++) {
+        const uint32_t i = job->order[visit];
+        if (visit > run.first && i < job->order[visit - 1])
+            next_known = 0;
         cot_term_row *row = &job->rows->items[i];
         cot_codes codes;
         if (cot_seek_document(job->reader->meanings, request->documents[i], &cursor, &codes, err) !=
@@ -129,10 +143,12 @@ static cot_status read_run(void *context, cot_piece run, cot_error *err)
             return err->status;
         row->pmid = cursor.pmids[request->documents[i] - cursor.first_document];
         next_known = find_row(known, next_known, row->pmid);
-        if (next_known < known->count && known->items[next_known].pmid == row->pmid)
-            *row = known->items[next_known];
-        else if (read_article(job, worker, &cursor, codes, row, err) != COT_OK)
-            return err->status;
+        if (next_known == known->count || known->items[next_known].pmid != row->pmid) {
+            if (read_article(job, worker, &cursor, codes, row, err) != COT_OK)
+                return err->status;
+            continue;
+        }
+        *row = known->items[next_known];
         for (uint32_t t = 0, count = request->is_counted ? row->count : 0; t < count; t++)
             worker->articles[row->terms[t] >> COT_COUNT_BITS]++;
     }
@@ -148,9 +164,13 @@ cot_status cot_read_terms(const cot_term_reader *reader, cot_term_request reques
         return cot_fail_memory(err);
     for (uint32_t w = 0; w < reader->worker_count; w++)
         reader->workers[w].room = NULL;
-    term_job job = {reader, request, rows};
+    const cot_index *index = reader->meanings->index;
+    term_job job = {reader, request, rows,
+                    cot_order_visits(index, request.documents, request.count)};
     const cot_walk walk = {request.count, RUN, request.span, read_run, &job};
-    return cot_walk_index(reader->meanings->index, walk, err);
+    const cot_status status = job.order ? cot_walk_index(index, walk, err) : cot_fail_memory(err);
+    free(job.order);
+    return status;
 }
 
 void cot_term_articles(const cot_term_reader *reader, uint32_t *articles_of_term)

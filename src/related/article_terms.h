@@ -24,6 +24,7 @@ typedef struct {
     bool is_scattered;          /* see cot_term_rows */
     const cot_term_rows *known; /* or NULL. Articles that are among them borrow their terms. */
     bool is_counted;
+    const bool *is_wanted; /* by term, or NULL for all. Rows may lack the others. */
 } cot_term_request;
 
 /* May return COT_INTERRUPTED. Free the rows after a failure too. */

@@ -28,6 +28,7 @@ typedef struct {
     const kernel_choice *choice;
     const cot_kernels *kernels;
     cot_buffer *titles; /* by run */
+    uint32_t *order;    /* in which the runs take the kernels */
 } description;
 
 /* Looking each kernel up would search every update file, since each has PMIDs of all ages. */
@@ -115,25 +116,13 @@ static cot_status describe_run(void *context, cot_piece run, cot_error *err)
     const cot_kernels *kernels = job->kernels;
     cot_buffer titles = {0};
     cot_status status = COT_OK;
-    for (size_t kernel = run.first; status == COT_OK && kernel < run.end; kernel++)
-        status = describe_article(job->choice, kernels, kernel, &titles, err);
+    for (size_t visit = run.first; status == COT_OK && visit < run.end; visit++)
+        status = describe_article(job->choice, kernels, job->order[visit], &titles, err);
     job->titles[run.number] = titles;
     return status;
 }
 
-static cot_status describe_articles(description job, cot_error *err)
-{
-    const cot_index *index = job.choice->index;
-    const size_t count = job.kernels->count;
-    for (size_t kernel = 0; kernel < count; kernel++)
-        job.kernels->documents[kernel] = COT_NONE;
-    if (cot_share_fallible(index->facts.block_count, 1, find_documents, &job, err) != COT_OK)
-        return err->status;
-    return cot_walk_index(
-        index, (cot_walk){count, RUN, index->facts.document_count, describe_run, &job}, err);
-}
-
-static cot_status join_titles(const cot_buffer *titles, cot_kernels *kernels, cot_error *err)
+static cot_status join_titles(const description *job, cot_kernels *kernels, cot_error *err)
 {
     uint64_t *offsets = kernels->title_offsets;
     for (size_t i = 0; i < kernels->count; i++)
@@ -142,9 +131,39 @@ static cot_status join_titles(const cot_buffer *titles, cot_kernels *kernels, co
     if (!all)
         return cot_fail_memory(err);
 #pragma omp parallel for schedule(dynamic, 4)
-    for (size_t first = 0; first < kernels->count; first += RUN)
-        memcpy(all + offsets[first], titles[first / RUN].data, titles[first / RUN].length);
+    for (size_t first = 0; first < kernels->count; first += RUN) {
+        const char *title = job->titles[first / RUN].data;
+        for (size_t visit = first; visit < COT_MIN(first + RUN, kernels->count); visit++) {
+            const uint64_t *ends = offsets + job->order[visit];
+            memcpy(all + ends[0], title, ends[1] - ends[0]);
+            title += ends[1] - ends[0];
+        }
+    }
     return COT_OK;
+}
+
+static cot_status describe_articles(const kernel_choice *choice, cot_kernels *kernels,
+                                    cot_error *err)
+{
+    const cot_index *index = choice->index;
+    const size_t count = kernels->count, run_count = count / RUN + 1;
+    description job = {choice, kernels};
+    for (size_t kernel = 0; kernel < count; kernel++)
+        kernels->documents[kernel] = COT_NONE;
+    if (cot_share_fallible(index->facts.block_count, 1, find_documents, &job, err) != COT_OK)
+        return err->status;
+    job.titles = cot_alloc(run_count, sizeof *job.titles);
+    job.order = cot_order_visits(index, kernels->documents, kernels->count);
+    const cot_walk walk = {count, RUN, index->facts.document_count, describe_run, &job};
+    cot_status status =
+        job.titles && job.order ? cot_walk_index(index, walk, err) : cot_fail_memory(err);
+    if (status == COT_OK)
+        status = join_titles(&job, kernels, err);
+    for (size_t run = 0; job.titles && run < run_count; run++)
+        cot_buffer_free(&job.titles[run]);
+    free(job.titles);
+    free(job.order);
+    return status;
 }
 
 /* Drops the retracted articles and those whose neighbours cannot be found. The links then hold
@@ -202,22 +221,17 @@ static cot_status add_kernels(kernel_choice *choice, cot_kernels *kernels, cot_e
     /* The index's ties have met the limit already, source by source. */
     list_articles(choice, choice->options->references ? choice->options->max_genes : UINT32_MAX,
                   kernels);
-    const size_t count = kernels->count, run_count = count / RUN + 1;
+    const size_t count = kernels->count;
     kernels->years = cot_alloc(count, sizeof *kernels->years);
     kernels->documents = cot_alloc(count, sizeof *kernels->documents);
     kernels->flags = cot_alloc(count, sizeof *kernels->flags);
     kernels->title_offsets = cot_alloc(count + 1, sizeof *kernels->title_offsets);
-    cot_buffer *titles = cot_alloc(run_count, sizeof *titles);
-    cot_status status =
-        kernels->years && kernels->documents && kernels->flags && kernels->title_offsets && titles
-            ? describe_articles((description){choice, kernels, titles}, err)
-            : cot_fail_memory(err);
-    if (status == COT_OK && (status = join_titles(titles, kernels, err)) == COT_OK)
-        keep_usable(choice, kernels);
-    for (size_t run = 0; titles && run < run_count; run++)
-        cot_buffer_free(&titles[run]);
-    free(titles);
-    return status;
+    if (!kernels->years || !kernels->documents || !kernels->flags || !kernels->title_offsets)
+        return cot_fail_memory(err);
+    if (describe_articles(choice, kernels, err) != COT_OK)
+        return err->status;
+    keep_usable(choice, kernels);
+    return COT_OK;
 }
 
 static cot_status number_genes(const cot_pairs *genes, cot_kernels *kernels, cot_error *err)

@@ -32,6 +32,7 @@ typedef struct {
     cot_term_rows first_block; /* kept from counting, if that was of all */
     cot_queries queries;
     cot_update_plan plan;
+    bool *is_afresh_term; /* by term; NULL where many kernels search all */
     cot_progress progress;
     double saved;
 } search_job;
@@ -40,7 +41,8 @@ typedef struct {
 typedef struct {
     const uint32_t *documents, *kernels;
     uint32_t document_count, kernel_count;
-    uint32_t block_size; /* the most */
+    uint32_t block_size;   /* the most */
+    const bool *is_wanted; /* by term, or NULL for all */
 } search_pass;
 
 /* A block costs each kernel a fixed time, so many kernels take large ones, and a few take one that
@@ -68,9 +70,9 @@ static cot_status read_block(const search_job *job, const search_pass *pass, uin
     const uint32_t first = block * pass->block_size;
     const uint32_t count = COT_MIN(pass->document_count - first, pass->block_size);
     const uint64_t span = (uint64_t)job->articles.count * count / pass->document_count;
-    const cot_term_request request = {pass->documents + first, count,
-                                      (uint32_t)span,          is_heavy(job),
-                                      &job->queries.rows,      is_counted};
+    const cot_term_request request = {
+        pass->documents + first, count,      (uint32_t)span, is_heavy(job),
+        &job->queries.rows,      is_counted, pass->is_wanted};
     const cot_status status = cot_read_terms(&job->reader, request, rows, err);
     if (count >= SMALL_BLOCK / 2)
         cot_release_segments(job->search->index);
@@ -94,6 +96,21 @@ static cot_status read_kernels(search_job *job, cot_shard shard, cot_error *err)
         status = cot_read_terms(&job->reader, request, &job->queries.rows, err);
     free(documents);
     return status;
+}
+
+/* A few kernels have few terms, and the articles' others need not be kept. */
+static cot_status mark_afresh_terms(search_job *job, cot_error *err)
+{
+    if (is_heavy(job))
+        return COT_OK;
+    if (!(job->is_afresh_term = cot_alloc(job->meanings.term_count, sizeof(bool))))
+        return cot_fail_memory(err);
+    for (uint32_t i = job->plan.kept_count; i < job->queries.rows.count; i++) {
+        const cot_term_row *row = &job->queries.rows.items[job->plan.kernels[i]];
+        for (uint32_t t = 0; t < row->count; t++)
+            job->is_afresh_term[row->terms[t] >> COT_COUNT_BITS] = true;
+    }
+    return COT_OK;
 }
 
 /* Terms are counted in one of this many articles. */
@@ -123,7 +140,8 @@ static cot_status count_terms(search_job *job, uint32_t *articles_of_term, cot_e
         documents[i] = articles->documents[documents[i]];
     const search_pass sample = {documents, .document_count = (uint32_t)count,
                                 .block_size =
-                                    choose_block_size(job->plan.afresh_count, articles->count)};
+                                    choose_block_size(job->plan.afresh_count, articles->count),
+                                .is_wanted = job->is_afresh_term};
     cot_status status = COT_OK;
     for (uint32_t b = 0; status == COT_OK && b < blocks_of(&sample); b++) {
         status = read_block(job, &sample, b, true, &job->first_block, err);
@@ -221,9 +239,12 @@ static cot_status run_passes(search_job *job, cot_error *err)
         plan->corpus.changed[i] = job->articles.documents[plan->corpus.changed[i]];
     const search_pass changes = {plan->corpus.changed, plan->kernels, plan->corpus.changed_count,
                                  plan->kept_count, USUAL_BLOCK};
-    const search_pass all = {job->articles.documents, plan->kernels + plan->kept_count,
-                             job->articles.count, afresh,
-                             choose_block_size(plan->afresh_count, job->articles.count)};
+    const search_pass all = {job->articles.documents,
+                             plan->kernels + plan->kept_count,
+                             job->articles.count,
+                             afresh,
+                             choose_block_size(plan->afresh_count, job->articles.count),
+                             job->is_afresh_term};
     if (plan->kept_count > 0)
         cot_log_info("%u kernels keep their neighbours and search %u new or revised articles; %u "
                      "search all",
@@ -253,7 +274,9 @@ static cot_status prepare(search_job *job, cot_shard shard, cot_error *err)
         cot_plan_update(job->search->last, job->search->kernels, shard, &state->corpus,
                         resumes ? NULL : &state->nearest, &job->plan, err) != COT_OK)
         return err->status;
-    return read_kernels(job, shard, err) == COT_OK ? prepare_queries(job, err) : err->status;
+    if (read_kernels(job, shard, err) != COT_OK || mark_afresh_terms(job, err) != COT_OK)
+        return err->status;
+    return prepare_queries(job, err);
 }
 
 /* A thread has a few numbers for each of the kernels' terms, which grow with the root of theirs. */
@@ -296,6 +319,7 @@ cot_status cot_search_neighbours(const cot_neighbour_search *search, cot_shard s
     cot_term_rows_free(&job.first_block);
     cot_queries_free(&job.queries);
     cot_update_plan_free(&job.plan);
+    free(job.is_afresh_term);
     omp_set_num_threads(offered);
     return status;
 }

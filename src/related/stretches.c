@@ -4,9 +4,12 @@
 
 #include <coterie/runtime.h>
 #include <omp.h>
+#include <stdlib.h>
 
 /* Pages are released after about STRETCH documents, or once each thread has had some pieces. */
 enum { STRETCH = 1 << 19, PIECES_PER_THREAD = 8 };
+
+enum { WARD = 4096 }; /* documents whose visits keep their order */
 
 typedef struct {
     cot_walk walk;
@@ -21,6 +24,35 @@ static cot_status work_on_piece(void *context, cot_piece piece, cot_error *err)
         own->walk.context,
         (cot_piece){own->first_piece + piece.number, before + piece.first, before + piece.end},
         err);
+}
+
+typedef struct {
+    const uint32_t *documents;
+    uint32_t last_ward, *order;
+} ordering;
+
+static void deal_visits(void *context, cot_piece piece, uint64_t *places, bool filling)
+{
+    const ordering *job = context;
+    for (size_t i = piece.first; i < piece.end; i++) {
+        const uint64_t place = places[COT_MIN(job->documents[i] / WARD, job->last_ward)]++;
+        if (filling)
+            job->order[place] = (uint32_t)i;
+    }
+}
+
+uint32_t *cot_order_visits(const cot_index *index, const uint32_t *documents, uint32_t count)
+{
+    ordering job = {documents, index->facts.document_count / WARD,
+                    cot_alloc(count, sizeof *job.order)};
+    uint64_t *starts =
+        job.order ? cot_deal(&(cot_dealing){count, count, job.last_ward + 1, deal_visits, &job})
+                  : NULL;
+    uint32_t *order = starts ? job.order : NULL;
+    if (!order)
+        free(job.order);
+    free(starts);
+    return order;
 }
 
 void cot_release_segments(const cot_index *index)

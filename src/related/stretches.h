@@ -13,6 +13,11 @@ typedef struct {
     void *context;
 } cot_walk;
 
+/* Returns places in `documents`, for free(), in about the order in which the index holds them; NULL
+ * when out of memory. PMIDs in a row may lie in many segments, each with a vocabulary to cache. */
+COT_MUST_USE uint32_t *cot_order_visits(const cot_index *index, const uint32_t *documents,
+                                        uint32_t count);
+
 /* As cot_share_fallible, and may return COT_INTERRUPTED. */
 COT_MUST_USE cot_status cot_walk_index(const cot_index *index, cot_walk walk, cot_error *err);
 void cot_release_segments(const cot_index *index);
