@@ -75,8 +75,7 @@ typedef struct {
     uint32_t orthologue_articles;    /* the same, but counted as orthologues */
     uint16_t recent_year;            /* the first that counts as recent, or 0 */
     bool is_comparison;
-    /* An article of both counts in the test only for the smaller. */
-    uint32_t against_articles, common_articles;
+    uint32_t against_articles, common_articles; /* the latter are in both topics */
 } cot_ranking;
 
 /* A topic without articles is COT_ERR_EMPTY; one without genes gives none. */

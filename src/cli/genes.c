@@ -43,8 +43,7 @@ static void log_summary(const cot_ranking *ranking)
                         "on the others",
                         ranking->undated_articles, ranking->gene_articles);
     if (ranking->common_articles > 0)
-        cot_log_info("Articles of both topics, which the test counts for the smaller: %u",
-                     ranking->common_articles);
+        cot_log_info("Articles of both topics: %u", ranking->common_articles);
 }
 
 static cot_status run(const void *block, const cli_call *call, cot_error *err)

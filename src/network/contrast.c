@@ -14,23 +14,37 @@ enum { RECENT_YEARS = 5, FEWEST_FOR_STEADY = 5, FEWEST_FOR_SHARED = 2 };
 /* A test for each gene that either side has. */
 typedef struct {
     uint64_t sizes[2];
-    uint64_t (*hits)[2]; /* by gene */
+    uint64_t (*hits)[2];                /* by gene */
+    uint64_t common_size, *common_hits; /* the part of those that is on both sides */
     uint32_t *tested, count;
     double *p, *q; /* beside `tested` */
     cot_arena arena;
 } contrast;
 
-/* Fisher's exact test for `hits` of `sizes` articles: twice the smaller tail. */
-static double two_sided_p(const uint64_t hits[2], const uint64_t sizes[2])
+static bool leans_to_first(const contrast *c, uint32_t gene)
 {
-    const uint64_t marked = hits[0] + hits[1], all = sizes[0] + sizes[1];
-    return fmin(1, 2 * fmin(cot_hypergeometric_tail(hits[0], sizes[0], marked, all),
-                            cot_hypergeometric_tail(hits[1], sizes[1], marked, all)));
+    return c->hits[gene][0] * c->sizes[1] > c->hits[gene][1] * c->sizes[0];
+}
+
+static cot_overlap part(const uint64_t sides[2], uint64_t common)
+{
+    return (cot_overlap){{sides[0] - common, sides[1] - common}, common};
+}
+
+/* Twice the smaller tail. */
+static double two_sided_p(const contrast *c, uint32_t gene)
+{
+    const cot_overlap hits = part(c->hits[gene], c->common_hits[gene]);
+    const cot_overlap sizes = part(c->sizes, c->common_size);
+    const int side = !leans_to_first(c, gene);
+    const double tail = cot_overlap_tail(hits, sizes, side);
+    return fmin(1, 2 * (tail <= 0.5 ? tail : cot_overlap_tail(hits, sizes, !side)));
 }
 
 static cot_status begin(contrast *c, uint32_t gene_count, cot_error *err)
 {
     c->hits = cot_arena_alloc(&c->arena, gene_count, sizeof *c->hits);
+    c->common_hits = cot_arena_alloc(&c->arena, gene_count, sizeof *c->common_hits);
     c->tested = cot_arena_alloc(&c->arena, gene_count, sizeof *c->tested);
     c->p = cot_arena_alloc(&c->arena, gene_count, sizeof *c->p);
     c->q = cot_arena_alloc(&c->arena, gene_count, sizeof *c->q);
@@ -50,15 +64,10 @@ static cot_status test_all(contrast *c, uint32_t gene_count, cot_error *err)
 {
     for (uint32_t g = 0; g < gene_count; g++)
         if (c->hits[g][0] + c->hits[g][1] > 0) {
-            c->p[c->count] = two_sided_p(c->hits[g], c->sizes);
+            c->p[c->count] = two_sided_p(c, g);
             c->tested[c->count++] = g;
         }
     return cot_false_discovery_rates(c->p, c->count, c->count, c->q, err);
-}
-
-static bool leans_to_first(const contrast *c, uint32_t gene)
-{
-    return c->hits[gene][0] * c->sizes[1] > c->hits[gene][1] * c->sizes[0];
 }
 
 cot_status cot_find_trends(const cot_ledger *ledger, cot_ranked_gene *genes, cot_ranking *ranking,
@@ -98,7 +107,8 @@ cot_status cot_find_trends(const cot_ledger *ledger, cot_ranked_gene *genes, cot
     return status;
 }
 
-/* The root of the likelihood-ratio statistic. Unlike p, it never underflows. */
+/* The root of the likelihood-ratio statistic. Unlike p, it never underflows. Sides that share
+ * articles differ less by chance. */
 static double deviation(const contrast *c, uint32_t gene)
 {
     const double rate =
@@ -109,6 +119,7 @@ static double deviation(const contrast *c, uint32_t gene)
         sum += with > 0 ? with * log(with / (size * rate)) : 0;
         sum += with < size ? (size - with) * log((size - with) / (size * (1 - rate))) : 0;
     }
+    sum /= 1 - 2 * (double)c->common_size / (double)(c->sizes[0] + c->sizes[1]);
     return sum > 0 ? (leans_to_first(c, gene) ? 1 : -1) * sqrt(2 * sum) : 0;
 }
 
@@ -120,22 +131,21 @@ static bool seek(const cot_selection *selection, uint32_t pmid, uint32_t *at)
     return *at < selection->count && selection->pmids[*at] == pmid;
 }
 
-/* The test needs two separate samples, so the larger gives up the articles of both. */
-static uint32_t count_apart(contrast *c, const cot_sample samples[2])
+static void count_samples(contrast *c, const cot_sample samples[2])
 {
-    const int larger = samples[1].selection.count >= samples[0].selection.count;
-    const cot_selection *smaller = &samples[!larger].selection;
-    uint32_t common = 0;
-    for (uint32_t i = 0, at = 0; i < samples[larger].selection.count; i++)
-        common += seek(smaller, samples[larger].selection.pmids[i], &at);
+    const cot_selection *first = &samples[0].selection, *second = &samples[1].selection;
+    for (uint32_t i = 0, at = 0; i < first->count; i++)
+        c->common_size += seek(second, first->pmids[i], &at);
     for (int side = 0; side < 2; side++) {
-        const cot_ledger *ledger = &samples[side].ledger;
-        c->sizes[side] = samples[side].selection.count - (side == larger ? common : 0);
-        for (uint32_t a = 0, at = 0; a < ledger->article_count; a++)
-            if (side != larger || !seek(smaller, ledger->articles[a].pmid, &at))
-                count_article(c, side, ledger, a);
+        c->sizes[side] = samples[side].selection.count;
+        for (uint32_t a = 0; a < samples[side].ledger.article_count; a++)
+            count_article(c, side, &samples[side].ledger, a);
     }
-    return common;
+    const cot_ledger *ledger = &samples[0].ledger;
+    for (uint32_t a = 0, at = 0; a < ledger->article_count; a++)
+        if (seek(second, ledger->articles[a].pmid, &at))
+            for (uint32_t e = 0; e < cot_ledger_entry_count(ledger, a); e++)
+                c->common_hits[cot_ledger_entries(ledger, a)[e].gene]++;
 }
 
 cot_status cot_compare_samples(const cot_sample samples[2], cot_ranked_gene *genes,
@@ -147,9 +157,10 @@ cot_status cot_compare_samples(const cot_sample samples[2], cot_ranked_gene *gen
         return err->status;
     ranking->is_comparison = true;
     ranking->against_articles = samples[1].selection.count;
-    ranking->common_articles = count_apart(&c, samples);
+    count_samples(&c, samples);
+    ranking->common_articles = (uint32_t)c.common_size;
     const cot_status status =
-        c.sizes[0] > 0 && c.sizes[1] > 0
+        c.sizes[0] + c.sizes[1] > 2 * c.common_size
             ? test_all(&c, gene_count, err)
             : cot_fail(err, COT_ERR_EMPTY, "the two topics select the same articles");
     for (uint32_t i = 0; i < c.count && status == COT_OK; i++) {

@@ -37,6 +37,31 @@ double cot_hypergeometric_tail(uint64_t hits, uint64_t drawn, uint64_t marked, u
     return k * all > n * m ? sum_upward(k, n, m, all) : 1 - sum_upward(n - k + 1, n, all - m, all);
 }
 
+/* With the hits' total fixed, the difference of shares rises with the lead: `only` times both
+ * samples' sizes, and `both` times the other's. Given the hits in both, the rest is Fisher's. */
+double cot_overlap_tail(cot_overlap hits, cot_overlap sizes, int side)
+{
+    const uint64_t apart = sizes.only[0] + sizes.only[1];
+    const uint64_t total = hits.only[0] + hits.only[1] + hits.both;
+    const uint64_t per_own = apart + 2 * sizes.both, per_common = sizes.only[!side] + sizes.both;
+    const uint64_t lead = hits.only[side] * per_own + hits.both * per_common;
+    uint64_t common = total - COT_MIN(total, apart);
+    double log_chance = log_choose((double)sizes.both, (double)common) +
+                        log_choose((double)apart, (double)(total - common)) -
+                        log_choose((double)(apart + sizes.both), (double)total);
+    for (double sum = 0;; common++) {
+        const uint64_t lacking = lead - COT_MIN(lead, common * per_common);
+        const double chance = exp(log_chance);
+        if (chance > sum * 1e-17)
+            sum += chance * cot_hypergeometric_tail((lacking + per_own - 1) / per_own,
+                                                    sizes.only[side], total - common, apart);
+        if (common == COT_MIN(total, sizes.both))
+            return sum;
+        log_chance += log((double)(sizes.both - common) * (double)(total - common) /
+                          ((double)(common + 1) * (double)(apart + common + 1 - total)));
+    }
+}
+
 cot_status cot_false_discovery_rates(const double *p, uint32_t count, uint64_t test_count,
                                      double *q, cot_error *err)
 {
