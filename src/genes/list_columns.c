@@ -51,7 +51,11 @@ bool cot_is_r_counter(const char *cell)
 cot_cell_genes cot_genes_in_cell(const cot_nomenclature *nomenclature, const char *cell)
 {
     cot_cell_genes found = match_word(nomenclature, cell);
-    const char *marks = strstr(cell, "///") ? "/" : ",;|[]'\"";
+    /* DepMap writes TP53 (7157). Other brackets belong to full names. */
+    const char *bracket = strstr(cell, " (");
+    const bool has_id =
+        bracket && strcmp(bracket + 2 + strspn(bracket + 2, "0123456789"), ")") == 0;
+    const char *marks = strstr(cell, "///") ? "/" : has_id ? "()" : ",;|[]'\"";
     if (found.count > 0 || !strpbrk(cell, marks) || cot_is_number(cell) || cot_is_r_counter(cell))
         return found;
     for (const char *at = cell; *(at += strspn(at, marks));) {
@@ -301,6 +305,16 @@ static bool is_loose(const cot_grid *grid, const cot_list_layout *layout, const 
     return full < rows && known > 0 && 3 * known >= 2 * filled && !same && facts[0].known > 0;
 }
 
+/* As with "up" and "down" side by side: a column of other genes that ends before the table does. */
+static bool is_second_list(const column_facts *own, const column_facts *best)
+{
+    size_t length = JUDGED_ROWS;
+    while (length > 0 && own->genes[length - 1] == COT_NONE)
+        length--;
+    return best->name_rank < 0 && !own->numeric && own->distinct > 1 && length <= own->filled &&
+           own->filled < best->filled && 5 * COT_MIN(own->firm, own->distinct) >= 4 * own->filled;
+}
+
 static cot_status choose_column(const cot_grid *grid, const column_facts *facts, size_t width,
                                 const char *path, cot_list_layout *layout, cot_error *err)
 {
@@ -325,10 +339,11 @@ static cot_status choose_column(const cot_grid *grid, const column_facts *facts,
         const bool same = name_the_same_genes(&facts[column], &facts[best]);
         if (same && layout->spare_count < COT_LIST_SPARE_COLUMNS)
             layout->spares[layout->spare_count++] = column;
-        if (!same && compare_columns(&facts[column], &facts[best]) == 0)
+        if (!same && (compare_columns(&facts[column], &facts[best]) == 0 ||
+                      is_second_list(&facts[column], &facts[best])))
             return cot_fail(err, COT_ERR_INPUT,
                             "%s: columns %zu ('%.40s') and %zu ('%.40s') name different genes "
-                            "equally well; keep one, or head it 'gene'",
+                            "equally well; put them in one column, or head one 'gene'",
                             path, best + 1, cot_grid_cell(grid, layout->first_row, best),
                             column + 1, cot_grid_cell(grid, layout->first_row, column));
     }

@@ -79,6 +79,7 @@ FORMS = {
     "Python list": "['TP53', 'KRAS', 'MARS1']\n",
     "mixed": "p53\nHGNC:3845\nP56192-2\nNA\n",
     "joined": "TP53|7157\t1.5\nsp|P01116|RASK_HUMAN\t2\nMARS1 /// MARS\t3\n",
+    "DepMap": table(",effect", "{s} ({id}),-1.5"),
     "Ensembl": table("", "{e}"),
     "heading": table("Up", "{s}"),
     "R vector": table('"","x"', '"{n}","{s}"'),
@@ -116,6 +117,7 @@ def test_every_form_gives_the_listed_genes_and_no_others(run, tmp_path, form):
     ("content", "message"),
     [
         ("TP53,NAT1\nKRAS,NAT2\n", "columns 1 ('TP53') and 2 ('NAT1') name different genes"),
+        ("Up,Down\nTP53,NAT1\nKRAS,NAT2\nA2M,\nA1BG,\nTBXT,\n", "name different genes"),
         ('"","x"\n"1","Nosuch1"\n"2","Nosuch2"\n', "names no gene"),
         ("7.157e3 9\n3.845e3 10\n", "names no gene"),
         ("22059 9\n16653 10\n", "names no gene"),
