@@ -45,9 +45,11 @@ typedef struct {
 size_t cot_matched_words(const cot_citation *citation, uint32_t gene, const char **words);
 
 typedef struct {
-    cot_topic topic;      /* zeroed for the whole index */
-    const char *genes[2]; /* as for cot_gene_resolve; the second may be NULL */
-    uint32_t top;         /* the most citations wanted, or 0 for all */
+    cot_topic topic; /* zeroed for the whole index */
+    /* As for cot_gene_resolve, but a name that is no symbol or identifier means the gene that
+     * nearly all the index's articles use it for. The second may be NULL. */
+    const char *genes[2];
+    uint32_t top; /* the most citations wanted, or 0 for all */
 } cot_evidence_question;
 
 /* A gene that shares articles with each of two others. */

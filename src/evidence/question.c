@@ -6,6 +6,7 @@
 #include "evidence/weights.h"
 #include "index/query/bind.h"
 #include "index/query/select.h"
+#include "index/usage.h"
 
 #include <stdlib.h>
 
@@ -211,10 +212,11 @@ static cot_status resolve(const cot_index *index, const char *const names[2], ui
     const cot_nomenclature *nomenclature = cot_index_nomenclature(index);
     if (!names[0])
         return cot_fail(err, COT_ERR_USAGE, "name a gene");
-    for (int i = 0; i < 2; i++)
-        if (cot_gene_resolve(nomenclature, names[i] ? names[i] : names[0], &genes[i], err) !=
-            COT_OK)
-            return err->status;
+    if (cot_resolve_as_used(index, names[0], &genes[0], err) != COT_OK)
+        return err->status;
+    genes[1] = genes[0];
+    if (names[1] && cot_resolve_as_used(index, names[1], &genes[1], err) != COT_OK)
+        return err->status;
     if (names[1] && genes[0] == genes[1])
         return cot_fail(err, COT_ERR_USAGE, "'%.60s' and '%.60s' are one gene, %s", names[0],
                         names[1], cot_gene_at(nomenclature, genes[0]).symbol);

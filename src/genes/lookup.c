@@ -197,7 +197,14 @@ static void find_symbol(const cot_nomenclature *nomenclature, const char *word, 
         *found = own;
 }
 
-/* R makes KRTAP1.1 of KRTAP1-1, and TBCE.1 of a second TBCE. Yeast's RAD52 makes Rad52p. */
+static bool is_microrna_arm(const char *word, size_t length)
+{
+    return (strcasestr(word, "mir") || strcasestr(word, "let")) &&
+           (strcmp(word + length - 3, "-5p") == 0 || strcmp(word + length - 3, "-3p") == 0);
+}
+
+/* R makes KRTAP1.1 of KRTAP1-1, and TBCE.1 of a second TBCE. Yeast's RAD52 makes Rad52p, and
+ * hsa-miR-21-5p is one arm of the gene's product. */
 static void find_without_ending(const cot_nomenclature *nomenclature, const char *word,
                                 matches *found)
 {
@@ -212,6 +219,9 @@ static void find_without_ending(const cot_nomenclature *nomenclature, const char
         *dot = '\0';
         if (!found->count)
             find_symbol(nomenclature, symbol, AS_TYPED, found);
+    } else if (is_microrna_arm(word, length)) {
+        symbol[length - 3] = '\0';
+        find_symbol(nomenclature, symbol, OTHER_NAME, found);
     } else if (word[length - 1] == 'p' && isdigit((uint8_t)word[length - 2]) &&
                islower((uint8_t)word[1])) {
         symbol[length - 1] = '\0';

@@ -37,6 +37,7 @@ library_sources += files(
   'sections.c',
   'segment.c',
   'spellings.c',
+  'usage.c',
   'vocabulary.c',
 )
 

@@ -7,10 +7,12 @@
 #include "base/sort.h"
 #include "base/table.h"
 #include "genes/list.h"
+#include "index/usage.h"
 #include "network/list_ties.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <strings.h>
 
 /* Of genes.tsv, communities.tsv, gene_list.tsv and network.graphml, where the list's columns go. */
 #define OWN_COLUMNS                                                                                \
@@ -78,6 +80,38 @@ static void warn_if_unfiltered(const char *path, const cot_list_account *list)
     }
 }
 
+/* A former symbol stands, since tables of that time mean it. An alias becomes ambiguous. */
+static cot_status doubt_names(const cot_index *index, const char *path, cot_gene_list *file,
+                              cot_error *err)
+{
+    enum { MOST_CHECKED = 200 };
+    const cot_nomenclature *nomenclature = cot_index_nomenclature(index);
+    size_t checked = 0;
+    for (cot_listed_gene *row = file->rows; row < file->rows + file->count; row++) {
+        if (row->gene == COT_NONE || row->match == COT_MATCH_IDENTIFIER)
+            continue;
+        const char *symbol = cot_gene_at(nomenclature, row->gene).symbol;
+        cot_usage usage;
+        if (strcasecmp(symbol, row->name) == 0 || checked++ >= MOST_CHECKED)
+            continue;
+        if (cot_find_usage(index, row->name, &usage, err) != COT_OK)
+            return err->status;
+        if (!usage.is_rival || usage.gene == row->gene)
+            continue;
+        const char *used = cot_gene_at(nomenclature, usage.gene).symbol;
+        const bool stands = row->match == COT_MATCH_FORMER_SYMBOL;
+        cot_log_warning("%s:%" PRIu32 ": '%.80s' %s %s, but in most articles it is tagged as %s",
+                        path, row->line, row->name,
+                        stands ? "is taken as the former symbol of" : "may mean", symbol, used);
+        if (stands)
+            continue;
+        row->gene = COT_NONE;
+        if (!(row->candidates = cot_arena_format(&file->arena, "%s,%s", symbol, used)))
+            return cot_fail_memory(err);
+    }
+    return COT_OK;
+}
+
 static bool keep_rows(const cot_gene_list *file, const cot_nomenclature *nomenclature,
                       const cot_ledger *ledger, const uint32_t *in_corpus, cot_list_account *list)
 {
@@ -131,6 +165,10 @@ cot_status cot_read_listed(const cot_network_options *options, const cot_index *
              ? cot_gene_list_from_text(options->gene_table, nomenclature, &file, err)
              : cot_gene_list_read(path, nomenclature, &file, err)) != COT_OK)
         return err->status;
+    if (doubt_names(index, path, &file, err) != COT_OK) {
+        cot_gene_list_free(&file);
+        return err->status;
+    }
     bool any_on_topic = false;
     for (const cot_listed_gene *row = file.rows; row < file.rows + file.count; row++)
         if (row->gene != COT_NONE) {

@@ -6,9 +6,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
+import numpy as np
 import pytest
 from conftest import parse_table, run_coterie
-from scipy.stats import fisher_exact
+from scipy.stats import fisher_exact, multivariate_hypergeom
 from serving import serving
 from themed_corpus import write_table
 
@@ -293,6 +294,53 @@ def test_two_topics_are_compared_by_fishers_test(ask, other):
     top = ask("genes", "--topic", "colon", "--against", other, "--top", 1).rows
     assert [row["typical_of"] for row in top] == ["topic", "shared", "against"]
     assert (top[0], top[2]) == (rows[0], rows[-1])
+
+
+def test_overlapping_topics_are_compared_evenly(ask):
+    queries = "2006:2016[dp] AND colon", "2010:2020[dp] AND colon"
+    rows = ask("genes", "--topic", queries[0], "--against", queries[1]).rows
+    turned = ask("genes", "--topic", queries[1], "--against", queries[0]).rows
+    assert {r["symbol"]: r["p"] for r in rows} == {r["symbol"]: r["p"] for r in turned}
+    dated = [article for article in topic_of("colon") if article.year]
+    parts = [[a for a in dated if (a.year >= 2010) + (a.year > 2016) == i] for i in range(3)]
+    sizes = [len(part) for part in parts]
+    first, second = sizes[0] + sizes[1], sizes[1] + sizes[2]
+    for row in rows:
+        hits = [sum(row["symbol"] in a.genes for a in part) for part in parts]
+        early, late = np.mgrid[: sum(hits) + 1, : sum(hits) + 1].reshape(2, -1)
+        ways = np.array([early, sum(hits) - early - late, late])[:, early + late <= sum(hits)]
+        chances = multivariate_hypergeom.pmf(ways.T, sizes, sum(hits))
+        lead = np.array([second, second - first, -first]) @ (ways - np.array(hits)[:, None])
+        p = min(1, 2 * chances[lead >= 0].sum(), 2 * chances[lead <= 0].sum())
+        assert float(row["p"]) == pytest.approx(p, rel=1e-3, abs=0)
+        if min(hits) > 5:
+            shares = int(row["articles"]) / first, int(row["against_articles"]) / second
+            assert float(row["fold"]) == pytest.approx(shares[0] / shares[1], rel=0.03)
+
+
+def test_a_name_means_what_the_articles_use_it_for(tmp_path):
+    genes = [
+        ("HGNC:1", 1, "ABLX1", "first factor", "ZRK7|QPR9", ""),
+        ("HGNC:2", 2, "BCLY2", "second factor", "QPR9", "ZRK7"),
+        ("HGNC:3", 3, "MIR21", "microRNA 21", "hsa-mir-21", ""),
+    ]
+    text = "The human first factor (ABLX1) gene, also called ZRK7 or QPR9, binds the MIR21 gene."
+    header = "hgnc_id entrez_id symbol name alias_symbol prev_symbol"
+    table = write_table(tmp_path / "genes.tsv", header, genes)
+    texts = [(pmid, "A study.", text) for pmid in range(1, 5)]
+    articles = write_table(tmp_path / "articles.tsv", "pmid title abstract", texts)
+    run_coterie("index", "-o", tmp_path / "index", "--genes", table, articles)
+
+    def run(command, *arguments):
+        return run_coterie(command, "--index", tmp_path / "index", *arguments)
+
+    for name in ("ZRK7", "QPR9"):
+        done = run("evidence", name, "hsa-miR-21-5p")
+        assert f"taking '{name}' for ABLX1" in done.stderr and len(parse_table(done.stdout)) == 4
+    assert "as BCLY2, though in most" in run("search", "ZRK7[gene]").stderr
+    (tmp_path / "list").write_text("ZRK7\nABLX1\nMIR21\n")
+    done = run("communities", "--gene-list", tmp_path / "list", "-o", tmp_path / "out")
+    assert "'ZRK7' is taken as the former symbol of BCLY2, but" in done.stderr
 
 
 def test_a_gene_that_a_small_period_lacks_is_undecided(ask):

@@ -3,6 +3,7 @@
 #include "index/mesh.h"
 #include "index/query/token.h"
 #include "index/reader.h"
+#include "index/usage.h"
 
 #include <stdio.h>
 
@@ -170,16 +171,28 @@ static cot_status bind_name(binder *state, cot_term *term)
     }
 }
 
+static cot_status bind_gene(binder *state, cot_term *term)
+{
+    const cot_nomenclature *nomenclature = state->index->nomenclature;
+    if (cot_gene_resolve(nomenclature, term->text, &term->gene, state->err) != COT_OK) {
+        cot_query_point(state->query->text, term->place, state->err);
+        return state->err->status;
+    }
+    cot_usage usage;
+    const cot_status status = cot_find_usage(state->index, term->text, &usage, state->err);
+    if (status == COT_OK && usage.is_rival)
+        cot_buffer_format(&state->query->notes,
+                          "Searching %s[gene] as %s, though in most articles it is tagged as %s\n",
+                          term->text, cot_gene_at(nomenclature, term->gene).symbol,
+                          cot_gene_at(nomenclature, usage.gene).symbol);
+    return status;
+}
+
 static cot_status bind_term(binder *state, cot_term *term)
 {
     const cot_field field = term->tag.field;
-    if (field == COT_FIELD_GENE) {
-        const cot_status status =
-            cot_gene_resolve(state->index->nomenclature, term->text, &term->gene, state->err);
-        if (status != COT_OK)
-            cot_query_point(state->query->text, term->place, state->err);
-        return status;
-    }
+    if (field == COT_FIELD_GENE)
+        return bind_gene(state, term);
     if (field != COT_FIELD_PMID && !state->index->facts.has_text)
         return refuse(state, term,
                       "this index holds links but no articles, so only [gene] and [pmid] can be "
