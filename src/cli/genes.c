@@ -38,7 +38,9 @@ static void log_summary(const cot_ranking *ranking)
                      ranking->other_species_articles);
     if (ranking->recent_year > 0)
         cot_log_info("Recent articles are those from %u on", ranking->recent_year);
-    if (ranking->undated_articles > 0)
+    if (ranking->undated_articles > 0 && ranking->recent_year == 0)
+        cot_log_info("No article with a gene gives a year, so first_year and trend are empty");
+    else if (ranking->undated_articles > 0)
         cot_log_warning("%u of the %u articles with a gene give no year; first_year and trend rest "
                         "on the others",
                         ranking->undated_articles, ranking->gene_articles);

@@ -109,7 +109,9 @@ static cot_usage judge(const poll *p, uint32_t own)
     }
     if (most < FEWEST_ARTICLES || 2 * most <= p->articles)
         return (cot_usage){COT_NONE};
-    return (cot_usage){best, most >= CLEAR_SHARE * p->articles, own != COT_NONE && with_own < most};
+    const bool is_rival = own != COT_NONE && with_own < most;
+    return (cot_usage){best, most >= CLEAR_SHARE * p->articles && !(is_rival && with_own > 0),
+                       is_rival};
 }
 
 cot_status cot_find_usage(const cot_index *index, const char *name, cot_usage *usage,

@@ -7,7 +7,7 @@
 
 typedef struct {
     uint32_t gene; /* the one that most of them are tagged with, or COT_NONE */
-    bool is_clear; /* nearly all are */
+    bool is_clear; /* nearly all are, and none with the gene that it is a rival to */
     bool is_rival; /* the nomenclature gives the name to just one gene, and that is another */
 } cot_usage;
 

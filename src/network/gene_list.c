@@ -193,7 +193,7 @@ cot_status cot_read_listed(const cot_network_options *options, const cot_index *
 }
 
 static cot_status add_connectors(const cot_nomenclature *nomenclature, const cot_web *web,
-                                 uint32_t wanted, bool *listed, cot_error *err)
+                                 uint32_t wanted, bool is_lone, bool *listed, cot_error *err)
 {
     enum { SHOWN = 10 };
     uint32_t count = COT_MIN(wanted, web->cast.count);
@@ -208,9 +208,9 @@ static cot_status add_connectors(const cot_nomenclature *nomenclature, const cot
                               cot_gene_at(nomenclature, genes[i]).symbol);
     }
     if (status == COT_OK)
-        cot_log_info("Adding %" PRIu32
-                     " genes that share articles with two or more of the list%s%s",
-                     count, cot_buffer_text(&best), count > SHOWN ? " ..." : "");
+        cot_log_info("Adding %" PRIu32 " genes that share articles with %s%s%s", count,
+                     is_lone ? "the listed gene" : "two or more of the list",
+                     cot_buffer_text(&best), count > SHOWN ? " ..." : "");
     cot_buffer_free(&best);
     free(genes);
     return status;
@@ -221,11 +221,13 @@ cot_status cot_connect_listed(const cot_index *index, const cot_ledger *ledger, 
 {
     if (cot_test_list(web, ledger, listed, test, err) != COT_OK)
         return err->status;
-    cot_log_info("Among the %" PRIu64 " listed genes with an article here, %" PRIu64
-                 " pairs share one; equally studied genes have %.1f (p %s %g)",
-                 test->genes, test->pairs, test->expected_pairs,
-                 test->p * (double)test->draws < 1 ? "<=" : "=", test->p);
-    return added > 0 ? add_connectors(cot_index_nomenclature(index), web, added, listed, err)
+    if (test->genes > 1)
+        cot_log_info("Among the %" PRIu64 " listed genes with an article here, %" PRIu64
+                     " pairs share one; equally studied genes have %.1f (p %s %g)",
+                     test->genes, test->pairs, test->expected_pairs,
+                     test->p * (double)test->draws < 1 ? "<=" : "=", test->p);
+    return added > 0 ? add_connectors(cot_index_nomenclature(index), web, added, test->genes == 1,
+                                      listed, err)
                      : COT_OK;
 }
 

@@ -132,6 +132,9 @@ cot_status cot_test_list(const cot_web *web, const cot_ledger *ledger, const boo
 static void score_connectors(const cot_web *web, const bool *listed, double *sums, double *scores)
 {
     const cot_graph *graph = &web->pairs.graph;
+    uint32_t members = 0;
+    for (uint32_t v = 0; v < graph->vertex_count; v++)
+        members += listed[web->cast.genes[v]];
 #pragma omp parallel for schedule(dynamic, 64)
     for (uint32_t v = 0; v < graph->vertex_count; v++)
         for (uint32_t at = graph->offsets[v]; at < graph->offsets[v + 1]; at++)
@@ -145,7 +148,7 @@ static void score_connectors(const cot_web *web, const bool *listed, double *sum
                 towards += tie_of(web, at) / sqrt(sums[graph->neighbours[at]]);
                 reached++;
             }
-        if (reached >= 2 && !listed[web->cast.genes[v]])
+        if (reached > (members > 1) && !listed[web->cast.genes[v]])
             scores[v] = towards / pow(sums[v], HUB_PENALTY);
     }
 }

@@ -9,7 +9,7 @@ COT_MUST_USE cot_status cot_test_list(const cot_web *web, const cot_ledger *ledg
                                       const bool *listed, cot_list_test *test, cot_error *err);
 
 /* Lists up to `*count` other genes that best connect the list, the best first, and sets `*count` to
- * how many. Each shares articles with two of the list's genes or more. */
+ * how many. Each shares articles with two of the list's genes or more, or with its only one. */
 COT_MUST_USE cot_status cot_find_connectors(const cot_web *web, const bool *listed, uint32_t *genes,
                                             uint32_t *count, cot_error *err);
 

@@ -2,6 +2,7 @@
 #include "serve/api.h"
 
 #include "base/memory.h"
+#include "index/usage.h"
 #include "report/json.h"
 #include "report/page.h"
 #include "serve/parameters.h"
@@ -85,6 +86,17 @@ static void write_genes(cot_buffer *json, const char *key, const cot_nomenclatur
     cot_json_close(json, ']');
 }
 
+/* Returns the new count, for which there must be room. */
+static size_t put_first(uint32_t *genes, size_t count, uint32_t gene)
+{
+    size_t at = 0;
+    while (at < count && genes[at] != gene)
+        at++;
+    memmove(genes + 1, genes, at * sizeof *genes);
+    genes[0] = gene;
+    return count + (at == count);
+}
+
 static cot_status get_names(cot_api *api, cot_api_call *call, cot_error *err)
 {
     (void)api;
@@ -94,9 +106,15 @@ static cot_status get_names(cot_api *api, cot_api_call *call, cot_error *err)
         return err->status;
     const cot_nomenclature *nomenclature = cot_index_nomenclature(call->index);
     uint32_t genes[MAX_MEANINGS];
-    const size_t found = cot_genes_find(nomenclature, word, genes, MAX_MEANINGS);
+    cot_usage usage;
+    if (cot_find_usage(call->index, word, &usage, err) != COT_OK)
+        return err->status;
+    size_t found = cot_genes_find(nomenclature, word, genes, MAX_MEANINGS - 1);
+    found = COT_MIN(found, MAX_MEANINGS - 1);
+    if (usage.is_clear || usage.is_rival || (found > 1 && usage.gene != COT_NONE))
+        found = put_first(genes, found, usage.gene);
     cot_buffer json = cot_api_begin_json();
-    write_genes(&json, "genes", nomenclature, genes, COT_MIN(found, MAX_MEANINGS));
+    write_genes(&json, "genes", nomenclature, genes, found);
     const size_t near = found ? 0 : cot_genes_suggest(nomenclature, word, genes, MAX_SUGGESTIONS);
     write_genes(&json, "suggestions", nomenclature, genes, near);
     cot_json_bool(&json, "is_date", !found && cot_gene_name_is_date(word));

@@ -254,6 +254,12 @@ def test_connectors_come_before_hubs_and_do_not_count_in_the_test(coterie, analy
     assert "--gene-list" in done.stderr
 
 
+def test_a_single_gene_gets_its_partners(analyse, studied):
+    rows = read_table(analyse("G1", "--add", 3) / "genes.tsv")
+    added = {int(row["gene"][1:]) for row in rows if row["origin"] == "added"}
+    assert len(added) == 3 and added <= {gene for a in studied[1] if 1 in a for gene in a}
+
+
 def test_well_studied_genes_drawn_at_random_give_uniform_p_values(analyse, studied):
     draw = random.Random(2)
     mentions = [gene for article in studied[1] for gene in article if gene > 11]

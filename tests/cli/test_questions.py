@@ -337,6 +337,9 @@ def test_a_name_means_what_the_articles_use_it_for(tmp_path):
     for name in ("ZRK7", "QPR9"):
         done = run("evidence", name, "hsa-miR-21-5p")
         assert f"taking '{name}' for ABLX1" in done.stderr and len(parse_table(done.stdout)) == 4
+    with serving(tmp_path / "index") as server:
+        meanings = server.request("/api/names?gene=ZRK7")["genes"]
+    assert [gene["symbol"] for gene in meanings] == ["ABLX1", "BCLY2"]
     assert "as BCLY2, though in most" in run("search", "ZRK7[gene]").stderr
     (tmp_path / "list").write_text("ZRK7\nABLX1\nMIR21\n")
     done = run("communities", "--gene-list", tmp_path / "list", "-o", tmp_path / "out")
