@@ -176,6 +176,14 @@ def test_a_tentative_member_looks_different_and_can_be_hidden(page, colon):
     assert shown() == (["CGN"], ["CGN"])
 
 
+def test_a_community_without_a_firm_member_says_so(page, coterie, colon, tmp_path):
+    (tmp_path / "list").write_text("MLH1 CGN\n")
+    options = ["--gene-list", tmp_path / "list", "-o", tmp_path / "out"]
+    coterie("communities", "--index", colon.parents[1] / "index", *options)
+    page.open(tmp_path / "out/report.html")
+    assert page.texts("#results .size") == ["Tentative members only"]
+
+
 def test_a_lists_own_numbers_colour_the_drawing(page, coterie, colon, tmp_path):
     def fills():
         script = """return [...document.querySelectorAll("figure > svg .gene")].map((gene) =>

@@ -21,14 +21,15 @@ const finder = (() => {
       gene.memberships.some((m) => m.community === community && m.tentative);
     const holding = (gene) => (isTentative(gene) ? `${gene.symbol} (tentative)` : gene.symbol);
     const reason = why ?? (held.length > 0 && `Holds ${dom.list(held.map(holding))}`);
+    const isFirm = community.firmCount > 0;
     const content = [
       html("span", { class: "rank" }, community.id),
       html("span", { class: "label" }, community.label),
       html(
         "span",
         { class: "size" },
-        dom.count(community.firmCount, "gene"),
-        report.evidence && `, ${dom.count(community.articles, "article")}`,
+        isFirm ? dom.count(community.firmCount, "gene") : "Tentative members only",
+        isFirm && report.evidence && `, ${dom.count(community.articles, "article")}`,
       ),
       html("span", { class: "genes" }, genes.map(name)),
       reason && html("span", { class: "why" }, reason),
