@@ -177,7 +177,7 @@ def test_a_tentative_member_looks_different_and_can_be_hidden(page, colon):
 
 
 def test_a_community_without_a_firm_member_says_so(page, coterie, colon, tmp_path):
-    (tmp_path / "list").write_text("MLH1 CGN\n")
+    (tmp_path / "list").write_text("MSH2 CGN\n")
     options = ["--gene-list", tmp_path / "list", "-o", tmp_path / "out"]
     coterie("communities", "--index", colon.parents[1] / "index", *options)
     page.open(tmp_path / "out/report.html")
