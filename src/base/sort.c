@@ -1,8 +1,10 @@
 #include "base/sort.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { INSERTION_SORT_MAX = 48 };
+enum { INSERTION_SORT_MAX = 48, LEAST_COPIED = 256, MOST_COPIED = 1 << 18 };
 
 /* The radix sort serves both widths; `width` is a constant wherever these are inlined. */
 #define INLINED static inline __attribute__((always_inline))
@@ -32,6 +34,52 @@ INLINED void insertion_sort(void *values, size_t width, size_t count)
     }
 }
 
+INLINED uint64_t differing_bits(const void *values, size_t width, size_t count)
+{
+    uint64_t differing = 0;
+    for (size_t i = 1; i < count; i++)
+        differing |= load(values, width, i) ^ load(values, width, 0);
+    return differing;
+}
+
+/* Orders by each byte that has some of the `bits`, the lowest first. Equals keep their order. */
+INLINED void sort_by_bytes(void *values, void *spare, size_t width, size_t count, uint64_t bits)
+{
+    void *from = values, *to = spare;
+    for (unsigned shift = 0; shift < 8 * width; shift += 8) {
+        if ((bits >> shift & 255) == 0)
+            continue;
+        uint32_t next[256] = {0};
+        for (size_t i = 0; i < count; i++)
+            next[load(from, width, i) >> shift & 255]++;
+        for (uint32_t digit = 0, start = 0; digit < 256; digit++) {
+            const uint32_t size = next[digit];
+            next[digit] = start;
+            start += size;
+        }
+        for (size_t i = 0; i < count; i++) {
+            const uint64_t value = load(from, width, i);
+            store(to, width, next[value >> shift & 255]++, value);
+        }
+        void *sorted = to;
+        to = from;
+        from = sorted;
+    }
+    if (from != values)
+        memcpy(values, from, count * width);
+}
+
+/* Several times as fast as sorting in place, while the copy fits the cache. False if not done. */
+INLINED bool sort_through_copy(void *values, size_t width, size_t count)
+{
+    void *spare = count >= LEAST_COPIED && count <= MOST_COPIED ? malloc(count * width) : NULL;
+    if (!spare)
+        return false;
+    sort_by_bytes(values, spare, width, count, differing_bits(values, width, count));
+    free(spare);
+    return true;
+}
+
 /* Groups in place by the highest eight bits that differ, and gives each group's end. Returns the
  * number of groups that still need sorting: none or 256. */
 INLINED size_t split_by_top_bits(void *values, size_t width, size_t count, size_t ends[256])
@@ -40,9 +88,7 @@ INLINED size_t split_by_top_bits(void *values, size_t width, size_t count, size_
         insertion_sort(values, width, count);
         return 0;
     }
-    uint64_t differing = 0;
-    for (size_t i = 1; i < count; i++)
-        differing |= load(values, width, i) ^ load(values, width, 0);
+    const uint64_t differing = differing_bits(values, width, count);
     const int shift = differing < 256 ? 0 : 56 - __builtin_clzll(differing);
 
     size_t next[256] = {0};
@@ -66,6 +112,8 @@ INLINED size_t split_by_top_bits(void *values, size_t width, size_t count, size_
 
 void cot_sort_u32(uint32_t *values, size_t count)
 {
+    if (sort_through_copy(values, sizeof *values, count))
+        return;
     size_t ends[256];
     const size_t groups = split_by_top_bits(values, sizeof *values, count, ends);
     for (size_t group = 0, start = 0; group < groups; start = ends[group++])
@@ -75,6 +123,8 @@ void cot_sort_u32(uint32_t *values, size_t count)
 
 void cot_sort_u64(uint64_t *values, size_t count)
 {
+    if (sort_through_copy(values, sizeof *values, count))
+        return;
     size_t ends[256];
     const size_t groups = split_by_top_bits(values, sizeof *values, count, ends);
     for (size_t group = 0, start = 0; group < groups; start = ends[group++])
@@ -98,21 +148,7 @@ uint64_t cot_select_u64(uint64_t *values, size_t count, size_t rank)
 
 void cot_sort_by_high_half(uint64_t *values, uint64_t *spare, size_t count)
 {
-    enum { DIGITS = 4 }; /* even, so that the values end where they began */
-    uint32_t next[DIGITS][256] = {0};
-    for (size_t i = 0; i < count; i++)
-        for (int digit = 0; digit < DIGITS; digit++)
-            next[digit][values[i] >> (32 + 8 * digit) & 255]++;
-    for (int digit = 0; digit < DIGITS; digit++) {
-        const uint64_t *from = digit % 2 ? spare : values;
-        uint64_t *to = digit % 2 ? values : spare;
-        for (uint32_t group = 0, start = 0; group < 256; group++) {
-            start += next[digit][group];
-            next[digit][group] = start;
-        }
-        for (size_t i = count; i-- > 0;)
-            to[--next[digit][from[i] >> (32 + 8 * digit) & 255]] = from[i];
-    }
+    sort_by_bytes(values, spare, sizeof *values, count, (uint64_t)UINT32_MAX << 32);
 }
 
 size_t cot_sort_unique_u32(uint32_t *values, size_t count)

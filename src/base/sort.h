@@ -11,8 +11,8 @@ void cot_sort_u64(uint64_t *values, size_t count);
 /* The value that sorting would put at `rank`, which is below `count`. Reorders the values. */
 uint64_t cot_select_u64(uint64_t *values, size_t count, size_t rank);
 
-/* Sorts many values by their high halves alone, keeping the order of equals. Several times as fast
- * as the above, for `spare` room of the same size. `count` is below 2^32. */
+/* Sorts many values by their high halves alone, keeping the order of equals. It needs `spare`
+ * room of the same size. `count` is below 2^32. */
 void cot_sort_by_high_half(uint64_t *values, uint64_t *spare, size_t count);
 
 /* Sorts, drops repeats and returns how many values remain. */
