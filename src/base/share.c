@@ -8,9 +8,11 @@
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/uio.h>
 
-/* A wave has a piece for each thread, within these bounds. */
-enum { LEAST_WAVE_PIECES = 8, MOST_WAVE_PIECES = 64 };
+/* A wave has two pieces for each thread, within these bounds: one file's must outlast the pieces
+ * of others that are queued between them. */
+enum { LEAST_WAVE_PIECES = 8, MOST_WAVE_PIECES = 128 };
 enum {
     LEAST_DEALT_VALUES = 1 << 14,
     LEAST_VALUES_PER_KEY = 2,
@@ -311,18 +313,40 @@ static void draft_piece(press *p, size_t number)
     fflush(own->stream);
 }
 
-/* A piece that found no memory goes straight to the file. */
+static const cot_buffer *text_of(const press *p, size_t piece)
+{
+    const draft *own = &p->drafts[piece % (2 * p->wave_pieces)];
+    return own->stream && !own->text.failed ? &own->text : NULL;
+}
+
+/* One large write costs a quarter less than the stream's many. Returns how many bytes it took. */
+static size_t write_at_once(const press *p, size_t first, size_t end)
+{
+    struct iovec parts[MOST_WAVE_PIECES];
+    size_t count = 0;
+    for (const cot_buffer *text; first + count < end && (text = text_of(p, first + count));)
+        parts[count++] = (struct iovec){text->data, text->length};
+    const ssize_t written =
+        count > 0 && fflush(p->stream) == 0 ? writev(p->descriptor, parts, (int)count) : 0;
+    return (size_t)COT_MAX(written, 0);
+}
+
+/* The stream takes what is left, so it notes any failure. A piece that found no memory is formatted
+ * straight into it. */
 static void write_last_wave(const press *p)
 {
-    for (size_t i = COT_MAX(p->first_piece, p->wave_pieces) - p->wave_pieces; i < p->first_piece;
-         i++) {
-        const draft *done = &p->drafts[i % (2 * p->wave_pieces)];
-        if (i * p->piece_size >= p->count)
-            break;
-        if (done->stream && !done->text.failed)
-            fwrite(cot_buffer_text(&done->text), 1, done->text.length, p->stream);
-        else
+    const size_t first = COT_MAX(p->first_piece, p->wave_pieces) - p->wave_pieces;
+    const size_t end = COT_MIN(p->first_piece, cot_piece_count(p->count, p->piece_size));
+    size_t written = write_at_once(p, first, end);
+    for (size_t i = first; i < end; i++) {
+        const cot_buffer *text = text_of(p, i);
+        if (!text) {
             format_piece(p, i, p->stream);
+            continue;
+        }
+        const size_t done = COT_MIN(written, text->length);
+        written -= done;
+        fwrite(cot_buffer_text(text) + done, 1, text->length - done, p->stream);
     }
 }
 
@@ -348,7 +372,7 @@ void cot_write_rows(FILE *stream, size_t count, size_t piece_size,
         return;
     }
     p.wave_pieces =
-        (size_t)COT_MIN(COT_MAX(omp_get_max_threads(), LEAST_WAVE_PIECES), MOST_WAVE_PIECES);
+        (size_t)COT_MIN(COT_MAX(2 * omp_get_max_threads(), LEAST_WAVE_PIECES), MOST_WAVE_PIECES);
     for (; p.first_piece < piece_count; p.first_piece += p.wave_pieces)
         cot_share(2 + COT_MIN(piece_count - p.first_piece, p.wave_pieces), 1, work_on_wave, &p);
     write_last_wave(&p);
