@@ -20,6 +20,7 @@ struct cot_store {
     hid_t text_type;   /* UTF-8 of any length */
     cot_output output; /* holds the path; its stream is open only while writing */
     cot_error failure;
+    bool is_verified;                                 /* its seal vouches for every byte */
     cot_open_dataset recent[COT_STORE_OPEN_DATASETS]; /* an open dataset keeps its chunks cached */
     size_t opened_count;
 };
@@ -35,7 +36,7 @@ void cot_store_write_contiguous(cot_store *store, const char *name, cot_store_ty
 /* Adds a checksum to the file that HDF5 has just closed. */
 COT_MUST_USE cot_status cot_store_seal(cot_store *store, cot_error *err);
 /* Passes a file that has none. */
-COT_MUST_USE cot_status cot_store_check_seal(const cot_store *store, cot_error *err);
+COT_MUST_USE cot_status cot_store_check_seal(cot_store *store, cot_error *err);
 
 /* Ignores the negative identifier that a failed call leaves. */
 static inline void cot_store_release(hid_t id)

@@ -1,8 +1,11 @@
 #include "base/memory.h"
 #include "base/names.h"
+#include "base/share.h"
 #include "store/file.h"
 
 #include <stdlib.h>
+
+enum { PIECE_ITEMS = 1 << 16 };
 
 typedef struct {
     hid_t id, space;
@@ -51,13 +54,16 @@ static void *read_values(cot_store *store, const char *name, hid_t type, size_t 
     const dataset found = open_dataset(store, name);
     void *values = NULL;
     if (cot_store_expect(store, found.count == count, name))
-        values = cot_store_check_memory(store, cot_alloc(count, H5Tget_size(type)));
+        values = cot_store_check_memory(store, cot_alloc_dealt(count, H5Tget_size(type)));
+    const hid_t transfer = H5Pcreate(H5P_DATASET_XFER);
+    H5Pset_edc_check(transfer, store->is_verified ? H5Z_DISABLE_EDC : H5Z_ENABLE_EDC);
     if (values && count > 0 &&
-        !cot_store_expect(
-            store, H5Dread(found.id, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0, name)) {
+        !cot_store_expect(store, H5Dread(found.id, type, H5S_ALL, H5S_ALL, transfer, values) >= 0,
+                          name)) {
         free(values);
         values = NULL;
     }
+    cot_store_release(transfer);
     cot_store_release(found.space);
     return values;
 }
@@ -109,10 +115,14 @@ void cot_store_read_lists(cot_store *store, const char *name, uint32_t value_lim
                          cot_store_read(store, values, COT_STORE_U32, total)};
     bool sound = !cot_store_failed(store) && ends > 0 && ends <= UINT32_MAX &&
                  lists->offsets[0] == 0 && lists->offsets[ends - 1] == total;
-    for (size_t i = 1; sound && i < ends; i++)
-        sound = lists->offsets[i - 1] <= lists->offsets[i];
-    for (size_t i = 0; sound && i < total; i++)
-        sound = lists->values[i] < value_limit;
+    if (sound) {
+#pragma omp parallel for schedule(dynamic, PIECE_ITEMS) reduction(& : sound) if (ends > PIECE_ITEMS)
+        for (size_t i = 1; i < ends; i++)
+            sound &= lists->offsets[i - 1] <= lists->offsets[i];
+#pragma omp parallel for schedule(dynamic, PIECE_ITEMS) reduction(& : sound) if (total > PIECE_ITEMS)
+        for (size_t i = 0; i < total; i++)
+            sound &= lists->values[i] < value_limit;
+    }
     if (!cot_store_expect(store, sound, name))
         cot_lists_free(lists);
 }

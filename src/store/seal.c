@@ -34,7 +34,7 @@ cot_status cot_store_seal(cot_store *store, cot_error *err)
     return status;
 }
 
-cot_status cot_store_check_seal(const cot_store *store, cot_error *err)
+cot_status cot_store_check_seal(cot_store *store, cot_error *err)
 {
     const char *path = store->output.path.text;
     cot_mapping file;
@@ -43,8 +43,9 @@ cot_status cot_store_check_seal(const cot_store *store, cot_error *err)
         const size_t size = file.size - sizeof(seal);
         seal stored;
         memcpy(&stored, (const char *)file.data + size, sizeof stored);
-        if (memcmp(stored.mark, MARK, sizeof MARK) == 0 &&
-            stored.checksum != seal_of(file.data, size, store->format).checksum)
+        const bool is_sealed = memcmp(stored.mark, MARK, sizeof MARK) == 0;
+        store->is_verified = is_sealed && !store->format.read_in_slices;
+        if (is_sealed && stored.checksum != seal_of(file.data, size, store->format).checksum)
             status = cot_fail(err, COT_ERR_INPUT, "%s: damaged: its checksum does not match", path);
     }
     cot_unmap_file(&file);
