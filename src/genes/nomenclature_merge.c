@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/pairs.h"
+#include "base/share.h"
 #include "base/sort.h"
 #include "genes/nomenclature.h"
 
@@ -12,11 +13,15 @@
 /* NCBI's file for an organism also holds a few genes of its subspecies and strains. */
 #define MAIN_TAXON_PERCENT 90
 
+enum { PIECE_GENES = 512, PIECE_NAMES = 4096 };
+
 typedef struct {
     const cot_row_name *symbol, *full_name; /* either may be NULL */
     size_t first_row, row_count;            /* in merger.order */
     cot_gene_type type;
     uint32_t symbol_number;
+    cot_row_name *others; /* its further names, each once */
+    size_t other_count;
 } merged_gene;
 
 /* Who may use a symbol that several genes claim. */
@@ -31,7 +36,7 @@ typedef struct {
     merged_gene *genes;
     uint32_t gene_count;
     symbol_claim *claims;
-    cot_row_name *gathered; /* the names of one gene */
+    cot_row_name *gathered; /* room for all genes' further names */
     cot_stored_gene *stored_genes;
     cot_stored_name *stored_names;
     uint32_t *hashes;
@@ -111,12 +116,15 @@ static void group_rows(merger *m)
         if (!m->rows->rows[i].taxon || m->rows->rows[i].taxon == m->taxon)
             m->order[kept++] = cot_pair(m->rows->rows[i].id, (uint32_t)i);
     cot_sort_u64(m->order, kept);
+    cot_row_name *room = m->gathered;
     for (size_t first = 0, end = 0; first < kept; first = end) {
         while (end < kept && cot_pair_first(m->order[end]) == cot_pair_first(m->order[first]))
             end++;
         merged_gene *gene = &m->genes[m->gene_count++];
-        *gene = (merged_gene){.first_row = first, .row_count = end - first};
+        *gene = (merged_gene){.first_row = first, .row_count = end - first, .others = room};
         choose_main_names(m, gene);
+        for (size_t i = first; i < end; i++)
+            room += m->rows->rows[cot_pair_second(m->order[i])].name_count;
     }
 }
 
@@ -144,7 +152,6 @@ static bool count_claims(merger *m)
 
 static void store_name(merger *m, uint32_t gene, const char *text, cot_name_kind kind)
 {
-    m->hashes[m->name_count] = (uint32_t)cot_loose_hash(text);
     m->stored_names[m->name_count++] =
         (cot_stored_name){(uint32_t)m->text.length, gene << COT_NAME_KIND_BITS | kind};
     cot_buffer_append(&m->text, text, strlen(text) + 1);
@@ -159,23 +166,32 @@ static int compare_names(const void *left, const void *right, void *text)
     return order ? order : COT_COMPARE(a->kind, b->kind);
 }
 
-/* Symbols name the vertices of networks, so a contested one is made unique with the Gene ID. */
-static void store_gene(merger *m, uint32_t number)
-{
-    const merged_gene *gene = &m->genes[number];
-    const uint32_t id = cot_pair_first(m->order[gene->first_row]);
-    const symbol_claim claim = m->claims[gene->symbol_number];
-    const char *full_name = gene->full_name ? name_text(m, gene->full_name) : "";
-    const char *symbol = gene->symbol ? name_text(m, gene->symbol) : NULL;
-    char unique[COT_MAX_NAME_BYTES + 16];
-    if (!symbol || claim.holders > 1 || claim.best_rank != gene->symbol->rank) {
-        snprintf(unique, sizeof unique, "%s%s%u", symbol ? symbol : "LOC", symbol ? "_" : "", id);
-        symbol = unique;
-    }
-    m->stored_genes[number] = (cot_stored_gene){id, gene->type, m->name_count};
-    store_name(m, number, symbol, COT_NAME_SYMBOL);
-    store_name(m, number, full_name, COT_NAME_FULL);
+typedef struct {
+    char text[COT_MAX_NAME_BYTES + 16];
+} unique_symbol;
 
+/* Symbols name the vertices of networks, so a contested one is made unique with the Gene ID. */
+static const char *symbol_of(const merger *m, const merged_gene *gene, unique_symbol *room)
+{
+    const symbol_claim claim = m->claims[gene->symbol_number];
+    const char *symbol = gene->symbol ? name_text(m, gene->symbol) : NULL;
+    if (symbol && claim.holders <= 1 && claim.best_rank == gene->symbol->rank)
+        return symbol;
+    snprintf(room->text, sizeof room->text, "%s%s%u", symbol ? symbol : "LOC", symbol ? "_" : "",
+             cot_pair_first(m->order[gene->first_row]));
+    return room->text;
+}
+
+static const char *full_name_of(const merger *m, const merged_gene *gene)
+{
+    return gene->full_name ? name_text(m, gene->full_name) : "";
+}
+
+static void gather_names(const merger *m, merged_gene *gene)
+{
+    unique_symbol room;
+    const char *symbol = symbol_of(m, gene, &room), *full_name = full_name_of(m, gene);
+    cot_row_name *names = gene->others;
     size_t count = 0;
     for (size_t i = 0; i < gene->row_count; i++) {
         const cot_gene_row *row = &m->rows->rows[cot_pair_second(m->order[gene->first_row + i])];
@@ -186,15 +202,39 @@ static void store_gene(merger *m, uint32_t number)
             if (name.kind == COT_NAME_SYMBOL || name.kind == COT_NAME_FULL)
                 name.kind =
                     name.kind == COT_NAME_FULL ? COT_NAME_DESIGNATION : COT_NAME_PREVIOUS_SYMBOL;
-            m->gathered[count++] = name;
+            names[count++] = name;
         }
     }
-    qsort_r(m->gathered, count, sizeof *m->gathered, compare_names, m->rows->text.data);
-    for (size_t i = 0; i < count; i++) {
-        const char *text = name_text(m, &m->gathered[i]);
-        if (i == 0 || strcmp(text, name_text(m, &m->gathered[i - 1])) != 0)
-            store_name(m, number, text, m->gathered[i].kind);
-    }
+    qsort_r(names, count, sizeof *names, compare_names, m->rows->text.data);
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || strcmp(name_text(m, &names[i]), name_text(m, &names[i - 1])) != 0)
+            names[gene->other_count++] = names[i];
+}
+
+static void gather_piece(void *context, cot_piece genes)
+{
+    const merger *m = context;
+    for (size_t g = genes.first; g < genes.end; g++)
+        gather_names(m, &m->genes[g]);
+}
+
+static void store_gene(merger *m, uint32_t number)
+{
+    const merged_gene *gene = &m->genes[number];
+    unique_symbol room;
+    m->stored_genes[number] =
+        (cot_stored_gene){cot_pair_first(m->order[gene->first_row]), gene->type, m->name_count};
+    store_name(m, number, symbol_of(m, gene, &room), COT_NAME_SYMBOL);
+    store_name(m, number, full_name_of(m, gene), COT_NAME_FULL);
+    for (size_t i = 0; i < gene->other_count; i++)
+        store_name(m, number, name_text(m, &gene->others[i]), gene->others[i].kind);
+}
+
+static void hash_names(void *context, cot_piece names)
+{
+    const merger *m = context;
+    for (size_t n = names.first; n < names.end; n++)
+        m->hashes[n] = (uint32_t)cot_loose_hash(m->text.data + m->stored_names[n].text);
 }
 
 /* Where the sources give one identifier to different genes, the best source stands. */
@@ -219,7 +259,7 @@ static void store_identifiers(merger *m)
     }
 }
 
-static cot_status assemble(const merger *m, cot_nomenclature **result, cot_error *err)
+static cot_status assemble(merger *m, cot_nomenclature **result, cot_error *err)
 {
     cot_nomenclature_header header = {.version = COT_NOMENCLATURE_VERSION,
                                       m->taxon,
@@ -246,6 +286,7 @@ static cot_status assemble(const merger *m, cot_nomenclature **result, cot_error
 
     uint32_t *starts = (uint32_t *)made->bucket_starts, *names = (uint32_t *)made->bucket_names;
     const uint32_t mask = header.bucket_count - 1;
+    cot_share(m->name_count, PIECE_NAMES, hash_names, m);
     for (uint32_t n = 0; n < m->name_count; n++)
         starts[m->hashes[n] & mask]++;
     for (uint32_t b = 1; b <= header.bucket_count; b++)
@@ -278,6 +319,7 @@ static cot_status merge(const cot_gene_rows *rows, uint32_t taxon, cot_nomenclat
         goto out;
     group_rows(&m);
     const bool counted = count_claims(&m);
+    cot_share(counted ? m.gene_count : 0, PIECE_GENES, gather_piece, &m);
     for (uint32_t g = 0; counted && g < m.gene_count; g++)
         store_gene(&m, g);
     store_identifiers(&m);
