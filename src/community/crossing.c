@@ -36,7 +36,7 @@ typedef struct {
 
 typedef struct {
     proposal *proposals;
-    uint64_t *ranks;
+    uint64_t *ranks;              /* with as much room again for sorting */
     uint32_t *taken, taken_count; /* places in `proposals` */
     holding *holdings;            /* from 1 on */
     uint32_t holding_count;
@@ -173,10 +173,10 @@ static bool repeats_chosen(crosser *c, const cot_grown *group)
 static uint32_t propose(crosser *c, const uint32_t *seeds, uint32_t count, float bar)
 {
     round_space *round = &c->round;
-    const uint32_t chunk = 2 * (uint32_t)cot_piece_size(count, 1);
+    const uint32_t chunk = (uint32_t)cot_piece_size(count, 1);
 #pragma omp parallel if (count > 8)
     {
-#pragma omp for schedule(dynamic, 8)
+#pragma omp for schedule(dynamic, 2)
         for (uint32_t i = 0; i < round->taken_count; i++)
             cot_cover_discount(&c->cover, &round->proposals[round->taken[i]].group,
                                (float)c->recipe->tuning.explained_edge);
@@ -196,7 +196,7 @@ static uint32_t propose(crosser *c, const uint32_t *seeds, uint32_t count, float
         round->last_met[i] = 0;
         ranked += c->merits[seeds[i]] >= bar;
     }
-    cot_sort_u64(round->ranks, ranked);
+    cot_sort_by_high_half(round->ranks, round->ranks + count, ranked);
     return ranked;
 }
 
@@ -262,9 +262,10 @@ static void forget_holdings(round_space *round)
 static void cover_down_to(crosser *c, float bar)
 {
     uint32_t *seeds = c->seeds, *end = seeds;
-    for (uint32_t v = 0; v < c->graph->vertex_count; v++)
-        if (c->merits[v] >= bar)
-            *end++ = v;
+    for (uint32_t v = 0, count = c->graph->vertex_count; v < count; v++) {
+        *end = v;
+        end += c->merits[v] >= bar;
+    }
     for (uint32_t most = MOST_GROWN_AT_ONCE; seeds < end && c->room >= 0;) {
         const uint32_t count = COT_MIN((uint32_t)(end - seeds), COT_MIN(most, MOST_GROWN_AT_ONCE));
         const uint32_t ranked = propose(c, seeds, count, bar);
@@ -348,7 +349,7 @@ static round_space make_round_space(size_t vertex_count, cot_arena *arena)
     const size_t most = COT_MIN(vertex_count, MOST_GROWN_AT_ONCE);
     round_space round = {0};
     round.proposals = cot_arena_alloc(arena, most, sizeof *round.proposals);
-    round.ranks = cot_arena_alloc(arena, most, sizeof *round.ranks);
+    round.ranks = cot_arena_alloc(arena, 2 * most, sizeof *round.ranks);
     round.taken = cot_arena_alloc(arena, most, sizeof *round.taken);
     round.holdings = cot_arena_alloc(arena, most * COT_MOST_GROWN + 1, sizeof *round.holdings);
     round.last_holdings = cot_arena_alloc(arena, vertex_count, sizeof *round.last_holdings);

@@ -81,15 +81,20 @@ COT_WIDE static void place_vertices(const space *s, uint32_t slice)
     }
 }
 
-/* Leaves the Cholesky factor of all slices' sum in the first one's upper half, with the diagonal
+static void sum_slices(const space *s, size_t row)
+{
+    double *sums = s->grams + row * s->width;
+    for (size_t slice = 1; slice < SLICES; slice++)
+        for (size_t i = 0; i < s->width; i++)
+            sums[i] += sums[slice * s->width * s->width + i];
+}
+
+/* Leaves the Cholesky factor of the slices' sum in the first one's upper half, with the diagonal
  * inverted, or 0 for a direction that the vertices do not span. */
 static void factor_gram(const space *s)
 {
     const size_t width = s->width;
     double *gram = s->grams, largest = 0;
-    for (size_t slice = 1; slice < SLICES; slice++)
-        for (size_t i = 0; i < width * width; i++)
-            gram[i] += s->grams[slice * width * width + i];
     for (size_t i = 0; i < width; i++)
         largest = fmax(largest, gram[i * width + i]);
     for (size_t i = 0; i < width; i++) {
@@ -138,6 +143,9 @@ static void find_places(const space *s)
 #pragma omp for schedule(dynamic)
             for (uint32_t slice = 0; slice < SLICES; slice++)
                 place_vertices(s, slice);
+#pragma omp for schedule(dynamic, 2)
+            for (size_t row = 0; row < s->width; row++)
+                sum_slices(s, row);
 #pragma omp single
             factor_gram(s);
 #pragma omp for schedule(dynamic, 64)
