@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/staging.h"
 #include "cli/related_options.h"
+#include "index/usage.h"
 #include "related/method_terms.h"
 #include "related/tables.h"
 
@@ -169,10 +170,14 @@ static cot_status answer(const cot_index *index, const related_settings *setting
                          cot_error *err)
 {
     cot_related *related = NULL;
-    uint32_t number;
+    uint32_t number = 0;
     /* A misspelt gene should not have to wait for a first build. */
-    cot_status status =
-        gene ? cot_gene_resolve(cot_index_nomenclature(index), gene, &number, err) : COT_OK;
+    cot_status status = gene ? cot_resolve_as_used(index, gene, &number, err) : COT_OK;
+    char id[16];
+    if (status == COT_OK && gene) {
+        snprintf(id, sizeof id, "%u", cot_gene_at(cot_index_nomenclature(index), number).id);
+        gene = id;
+    }
     if (status == COT_OK)
         status = cot_related_open(index, &settings->options, &related, err);
     if (status == COT_OK && settings->calibration)

@@ -340,6 +340,10 @@ def test_a_name_means_what_the_articles_use_it_for(tmp_path):
     with serving(tmp_path / "index") as server:
         meanings = server.request("/api/names?gene=ZRK7")["genes"]
     assert [gene["symbol"] for gene in meanings] == ["ABLX1", "BCLY2"]
+    assert (
+        "taking 'ZRK7' for ABLX1"
+        in run_coterie("related", "--index", tmp_path / "index", "ZRK7", status=(0, 1)).stderr
+    )
     assert "as BCLY2, though in most" in run("search", "ZRK7[gene]").stderr
     (tmp_path / "list").write_text("ZRK7\nABLX1\nMIR21\n")
     done = run("communities", "--gene-list", tmp_path / "list", "-o", tmp_path / "out")
