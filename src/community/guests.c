@@ -40,9 +40,11 @@ static bool find_candidates(const cot_ties *ties, const uint32_t *labels, group_
 {
     const cot_tie_graph *graph = &ties->graph;
     for (uint32_t v = 0; v < graph->count; v++) {
-        for (uint32_t i = graph->offsets[v]; i < graph->offsets[v + 1]; i++)
-            if (labels[graph->neighbours[i]] != COT_NONE)
-                cot_tally_add(&tally, labels[graph->neighbours[i]], graph->strengths[i]);
+        for (size_t i = graph->offsets[v], end = graph->offsets[v + 1]; i < end; i++) {
+            const uint32_t group = labels[graph->neighbours[i]];
+            if (group != COT_NONE)
+                cot_tally_add(&tally, group, graph->strengths[i]);
+        }
         cot_pairs *seats = &found->seats;
         if (!COT_RESERVE(found->merits, found->merit_capacity, seats->count + tally.count) ||
             !COT_RESERVE(seats->items, seats->capacity, seats->count + tally.count))
@@ -72,10 +74,13 @@ static void weigh_candidates(const cot_ties *ties, const group_sums *sums, candi
     size_t kept = 0;
     for (size_t i = 0; i < found->seats.count; i++) {
         const group_sums *group = &sums[cot_pair_first(found->seats.items[i])];
-        const double pull = found->merits[i], usual = group->pull / group->size;
-        found->merits[kept] = pull / (group->size * sqrt(usual));
+        const double pull = found->merits[kept] = found->merits[i];
         found->seats.items[kept] = found->seats.items[i];
-        kept += pull >= ties->tuning.guest_pull * usual;
+        kept += pull >= ties->tuning.guest_pull * (group->pull / group->size);
+    }
+    for (size_t i = 0; i < kept; i++) {
+        const group_sums *group = &sums[cot_pair_first(found->seats.items[i])];
+        found->merits[i] /= group->size * sqrt(group->pull / group->size);
     }
     found->seats.count = kept;
 }

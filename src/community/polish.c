@@ -159,17 +159,25 @@ static void move_nodes(polisher *p, const cot_tie_graph *graph)
 /* Within each group, every node that is still alone joins the part where it gains most. */
 static uint32_t find_parts(polisher *p, const cot_tie_graph *graph)
 {
-    uint32_t *parts = p->parts;
+    uint32_t *parts = p->parts, *company = p->scratch; /* by group */
+    memset(company, 0, graph->count * sizeof *company);
+    for (uint32_t v = 0; v < graph->count; v++)
+        company[p->groups[v]]++;
     cot_fill_ascending(parts, graph->count);
     weigh_groups(p, graph, parts);
     shuffle_nodes(p, graph->count);
+    uint32_t count = 0;
     for (uint32_t n = 0; n < graph->count; n++) {
-        const uint32_t v = p->order[n];
-        prefetch_ties(graph, p->order[COT_MIN(n + PREFETCH_NODES, graph->count - 1)]);
+        const uint32_t v = p->order[count] = p->order[n];
+        count += company[p->groups[v]] > 1;
+    }
+    for (uint32_t n = 0; n < count; n++) {
+        const uint32_t v = p->order[n], group = p->groups[v];
+        prefetch_ties(graph, p->order[COT_MIN(n + PREFETCH_NODES, count - 1)]);
         if (p->group_sizes[parts[v]] > 1)
             continue;
-        for (uint32_t i = graph->offsets[v]; i < graph->offsets[v + 1]; i++)
-            if (p->groups[graph->neighbours[i]] == p->groups[v])
+        for (size_t i = graph->offsets[v], end = graph->offsets[v + 1]; i < end; i++)
+            if (p->groups[graph->neighbours[i]] == group)
                 cot_tally_add(&p->tally, parts[graph->neighbours[i]], graph->strengths[i]);
         const uint32_t chosen =
             best_group(p, &p->tally, graph->masses[v], (choice){COT_NONE}).group;
