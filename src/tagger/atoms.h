@@ -77,6 +77,24 @@ bool cot_atoms_split(cot_atoms *atoms, const char *text, size_t length);
 void cot_atoms_use(cot_atoms *atoms, const uint8_t *abilities, const cot_model *model);
 void cot_atoms_free(cot_atoms *atoms);
 
+/* The slow steps of splitting, for the runs and gaps that split.c has not met before. This comes
+ * once, before the rest. */
+void cot_runs_prepare(void);
+
+/* Empty for letters and digits, so that atoms that touch need no case of their own. */
+extern uint16_t cot_gap_of_byte[256];
+
+static inline unsigned cot_with_sentence_end(unsigned gap)
+{
+    const unsigned sentence = COT_GAP_DOT | COT_GAP_SPACE;
+    return gap | (-(unsigned)((gap & sentence) == sentence) & COT_GAP_BREAK);
+}
+
+/* Adds the one or more atoms of a run of letters or of digits. */
+void cot_add_run(cot_atoms *atoms, uint32_t start, uint32_t end, unsigned gap);
+/* Reads a gap of any length and script, adding the letters in it. Returns what follows them. */
+unsigned cot_read_gap(cot_atoms *atoms, size_t start, size_t end);
+
 /* The first atom that ends after this byte. */
 uint32_t cot_atom_at(const cot_atoms *atoms, uint32_t offset);
 

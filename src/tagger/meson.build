@@ -24,6 +24,7 @@ tagger_sources = files(
   'senses.c',
   'species.c',
   'spelling.c',
+  'split.c',
   'subject.c',
   'tag_tables.c',
   'tagger.c',
